@@ -1,0 +1,16 @@
+# Everything that Heddle takes from the system. scripts/install-dependencies installs it.
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+add_library(heddle::llvm INTERFACE IMPORTED)
+target_include_directories(heddle::llvm INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(heddle::llvm INTERFACE LLVM)
+
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+find_program(HEDDLE_CCACHE ccache)
+if(HEDDLE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${HEDDLE_CCACHE})
+endif()

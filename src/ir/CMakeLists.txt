@@ -1,0 +1,1 @@
+heddle_library(ir DEPENDS heddle-support heddle::llvm)
