@@ -1,0 +1,1 @@
+heddle_library(simd DEPENDS heddle-ir)
