@@ -5,6 +5,14 @@ add_library(heddle::llvm INTERFACE IMPORTED)
 target_include_directories(heddle::llvm INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(heddle::llvm INTERFACE LLVM)
 
+find_library(HEDDLE_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} REQUIRED)
+add_library(heddle::clang INTERFACE IMPORTED)
+target_link_libraries(heddle::clang INTERFACE ${HEDDLE_CLANG_LIBRARY} heddle::llvm)
+
+find_library(HEDDLE_ZSTD_LIBRARY zstd REQUIRED)
+add_library(heddle::zstd INTERFACE IMPORTED)
+target_link_libraries(heddle::zstd INTERFACE ${HEDDLE_ZSTD_LIBRARY})
+
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -1,0 +1,1 @@
+heddle_library(container DEPENDS heddle::zstd)
