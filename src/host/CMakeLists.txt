@@ -1,0 +1,1 @@
+heddle_library(host DEPENDS heddle-support)
