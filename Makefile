@@ -2,7 +2,7 @@
 
 JOBS ?= $(shell nproc)
 
-.PHONY: all setup test clean
+.PHONY: all setup demo test bench lint format clean
 
 all: build/build.ninja
 	cmake --build --preset default --parallel $(JOBS)
@@ -11,11 +11,31 @@ build/build.ninja:
 	cmake --preset default
 
 setup:
-	scripts/install-dependencies
+	@scripts/install-dependencies
+
+# Builds without the tests, which take as long to compile as Heddle does.
+demo: setup
+	@$(MAKE) --no-print-directory build/build.ninja
+	cmake --build --preset default --parallel $(JOBS) --target src/all toolkit/all
+	@examples/demo
 
 test: setup
-	$(MAKE) all
+	@$(MAKE) --no-print-directory all
 	ctest --preset default --parallel $(JOBS)
+
+# make bench [ONLY="mri sad"] [OPENCL=PREFIX]: see docs/performance.md.
+bench: setup
+	@$(MAKE) --no-print-directory build/build.ninja
+	cmake --build --preset default --parallel $(JOBS) --target src/all toolkit/all
+	@bench/run $(if $(OPENCL),--opencl "$(OPENCL)") $(ONLY)
+
+lint:
+	@scripts/install-dependencies --lint
+	@$(MAKE) --no-print-directory all
+	scripts/lint --jobs $(JOBS)
+
+format:
+	scripts/lint --fix-format
 
 clean:
 	rm -rf build
