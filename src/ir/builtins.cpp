@@ -62,10 +62,10 @@ constexpr Definition kDefinitions[] = {
     {Builtin::CheckAddress, "check_address", "vl", Effects::Private},
     {Builtin::GangIndex, "gang_index", "i", Effects::None},
     {Builtin::GangLane, "gang_lane", "i", Effects::None},
-    {Builtin::EntryMask, "entry_mask", "b", Effects::None},
-    {Builtin::Predicate, "predicate", "vb", Effects::Collective},
+    {Builtin::InMask, "in_mask", "bi", Effects::None},
     {Builtin::AnyLane, "any_lane", "bb", Effects::None},
-    {Builtin::Suspend, "suspend", "vi", Effects::Collective, true},
+    {Builtin::Predicate, "predicate", "vb", Effects::Collective},
+    {Builtin::Suspend, "suspend", "v", Effects::Collective},
 };
 
 constexpr StringLiteral kPrefix = "heddle.";

@@ -78,12 +78,12 @@ enum class Builtin {
   CheckAddress,  ///< void (i64): traps unless the device may touch that address.
 
   // Between the vectoriser's passes only.
-  GangIndex,     ///< i32 (): the gang's number within its block.
-  GangLane,      ///< i32 (): the thread's lane within its gang.
-  EntryMask,     ///< i1 (): whether this lane runs the region.
-  Predicate,     ///< void (i1): the rest of the basic block is for these lanes only.
-  AnyLane,       ///< i1 (i1)
-  Suspend,       ///< void (i32 constant region): the thread goes on in that region.
+  GangIndex,  ///< i32 (): the gang's number within its block.
+  GangLane,   ///< i32 (): the thread's lane within its gang.
+  InMask,     ///< i1 (i32 lanes): whether this lane's bit is set.
+  AnyLane,    ///< i1 (i1)
+  Predicate,  ///< void (i1): the rest of the basic block is for these lanes only.
+  Suspend,    ///< void (): the thread lets the rest of its block, and other blocks, run first.
 };
 
 llvm::Function* declare_builtin(llvm::Module& module, Builtin builtin);
