@@ -1,0 +1,4 @@
+/* cudaCreateChannelDesc<T>() is among the C++ overloads. */
+#pragma once
+
+#include "heddle/runtime_templates.h"
