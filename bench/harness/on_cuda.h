@@ -1,0 +1,57 @@
+// The host side of a workload's CUDA version.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "harness.h"
+
+namespace bench {
+
+inline void require(cudaError_t error) {
+  if (error != cudaSuccess) fail("CUDA", cudaGetErrorString(error));
+}
+
+template <class T>
+class Buffer {
+ public:
+  /// Starts as NaNs, so that an output that is never written fails the check.
+  explicit Buffer(size_t count) : count_(count) {
+    require(cudaMalloc(&data_, count * sizeof(T)));
+    require(cudaMemset(data_, 0xff, count * sizeof(T)));
+  }
+  explicit Buffer(const std::vector<T>& values) : Buffer(values.size()) {
+    require(cudaMemcpy(data_, values.data(), count_ * sizeof(T), cudaMemcpyHostToDevice));
+  }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() { cudaFree(data_); }
+
+  operator T*() const { return data_; }
+
+  std::vector<T> read() const {
+    std::vector<T> values(count_);
+    require(cudaMemcpy(values.data(), data_, count_ * sizeof(T), cudaMemcpyDeviceToHost));
+    return values;
+  }
+
+ private:
+  T* data_ = nullptr;
+  size_t count_;
+};
+
+template <class Symbol, class T>
+void copy_to_symbol(const Symbol& symbol, const std::vector<T>& values) {
+  require(cudaMemcpyToSymbol(symbol, values.data(), values.size() * sizeof(T)));
+}
+
+/// Times `launch` and the wait for its kernels.
+template <class Launch>
+void measure_kernels(Launch launch) {
+  measure([&] {
+    launch();
+    require(cudaGetLastError());
+    require(cudaDeviceSynchronize());
+  });
+}
+
+}  // namespace bench
