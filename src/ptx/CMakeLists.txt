@@ -1,0 +1,1 @@
+heddle_library(ptx DEPENDS heddle-support)
