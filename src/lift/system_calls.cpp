@@ -1,0 +1,69 @@
+#include "lift/system_calls.h"
+
+#include "lift/special_registers.h"
+#include "support/error.h"
+
+namespace heddle::lift {
+namespace {
+
+using ir::Service;
+
+Expr request(Service service, Expr a, Expr b = 0, Expr c = 0, Expr d = 0) {
+  return builtin(Builtin::Request, {static_cast<uint32_t>(service), a, b, c, d});
+}
+
+Expr fail_assertion(Frame& frame, const Exprs& in) {
+  request(Service::AssertFailed, in[0], in[1], in[3], concatenate(in[2], linear_thread_index()));
+  frame.exit_thread();
+  return {};
+}
+
+struct SystemCall {
+  std::string_view name;
+  /// The size in bytes of the result, if any, and of each parameter.
+  std::string_view result_size;
+  std::string_view parameter_sizes;
+  Expr (*lift)(Frame&, const Exprs&);
+};
+
+constexpr SystemCall kSystemCalls[] = {
+    {"vprintf", "4", "88",
+     [](Frame&, const Exprs& in) { return request(Service::Printf, in[0], in[1]).to(kU32); }},
+    {"malloc", "8", "8", [](Frame&, const Exprs& in) { return request(Service::Malloc, in[0]); }},
+    {"free", "", "8", [](Frame&, const Exprs& in) { return request(Service::Free, in[0]); }},
+    {"__assertfail", "", "88488", fail_assertion},
+};
+
+std::string sizes_of(const ptx::Module& module, const ptx::Function& function,
+                     std::span<const ptx::Operand> formals) {
+  std::string sizes;
+  for (const ptx::Operand& formal : formals) {
+    uint64_t size = formal.kind == ptx::Operand::Register ? function.registers[formal.id].bytes()
+                                                          : module.variables[formal.id].size;
+    sizes += size <= 8 ? static_cast<char>('0' + size) : '?';
+  }
+  return sizes;
+}
+
+}  // namespace
+
+void call_system(Frame& frame, const ptx::Function& callee, std::span<const Pointer> arguments) {
+  const ptx::Module& module = frame.program().module;
+  for (const SystemCall& call : kSystemCalls) {
+    if (call.name != callee.name) continue;
+    if (sizes_of(module, callee, callee.results) != call.result_size ||
+        sizes_of(module, callee, callee.parameters) != call.parameter_sizes) {
+      throw UserError("{} is declared with the wrong signature", callee.name);
+    }
+    Exprs values;
+    for (char size : call.parameter_sizes)
+      values.push_back(
+          load(arguments[callee.results.size() + values.size()], kU8.with_bits(8 * (size - '0'))));
+    Expr result = call.lift(frame, values);
+    if (!callee.results.empty()) store(arguments.front(), result);
+    return;
+  }
+  throw UserError("the function {} is not defined", callee.name);
+}
+
+}  // namespace heddle::lift
