@@ -3,13 +3,20 @@
 
 #if defined(__CUDA__) && defined(__clang__)
 
+#define __HEDDLE_CUDA__ 1
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
+/* Clang's own attribute, except that the variable's class may have a constructor. */
+#if __has_attribute(heddle_shared)
+#define __shared__ __attribute__((heddle_shared))
+#else
 #define __shared__ __attribute__((shared))
+#endif
 #define __constant__ __attribute__((constant))
-/* Clang has no managed variables, so `heddle cc` rewrites those that carry this mark. */
-#define __managed__ __attribute__((device, annotate("heddle.managed")))
+/* Clang has no managed variables, so `heddle cc` rewrites those in this section. */
+#define __managed__ __attribute__((device, section("heddle.managed")))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) \

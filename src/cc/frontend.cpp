@@ -1,0 +1,124 @@
+#include "cc/frontend.h"
+
+#include <clang/CodeGen/BackendUtil.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/Module.h>
+
+#include "cc/dialect.h"
+#include "cc/source_files.h"
+
+namespace heddle::cc {
+namespace {
+
+using namespace clang;
+
+std::shared_ptr<CompilerInvocation> parse_command(const Words& command, MessageLog& log) {
+  std::vector<const char*> words;
+  for (const std::string& word : command) words.push_back(word.c_str());
+  std::unique_ptr<DiagnosticOptions> options = CreateAndPopulateDiagOpts(words);
+  CreateInvocationOptions setup;
+  setup.Diags = CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), *options,
+                                                    log.make_consumer(*options).release());
+  std::shared_ptr<CompilerInvocation> invocation = createInvocation(words, setup);
+  if (!invocation || setup.Diags->hasErrorOccurred()) throw StepFailed();
+  return invocation;
+}
+
+class HeaderRecorder : public DependencyCollector {
+ public:
+  explicit HeaderRecorder(cc::Dependencies& dependencies) : dependencies_(dependencies) {}
+
+  bool sawDependency(StringRef path, bool /*from_module*/, bool is_system, bool /*is_module_file*/,
+                     bool is_missing) override {
+    if (!is_missing && !path.starts_with('<')) dependencies_.add_source(path.str(), is_system);
+    return false;
+  }
+
+ private:
+  cc::Dependencies& dependencies_;
+};
+
+template <class Action>
+class InNvccDialect : public Action {
+ public:
+  using Action::Action;
+
+ protected:
+  bool BeginSourceFileAction(CompilerInstance& compiler) override {
+    adapt_preprocessor(compiler.getPreprocessor());
+    return Action::BeginSourceFileAction(compiler);
+  }
+};
+
+class EmitModuleAction : public InNvccDialect<EmitLLVMOnlyAction> {
+ public:
+  using InNvccDialect::InNvccDialect;
+
+ protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler,
+                                                 StringRef file) override {
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(make_dialect_consumer(compiler));
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    if (!consumers.back()) return nullptr;
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  }
+};
+
+}  // namespace
+
+Frontend::Frontend(const Words& clang_command, MessageLog& log)
+    : compiler_(std::make_unique<CompilerInstance>(parse_command(clang_command, log))) {
+  compiler_->getFrontendOpts().DisableFree = false;
+  compiler_->getCodeGenOpts().DisableFree = false;
+  compiler_->getCodeGenOpts().ClearASTBeforeBackend = false;
+  compiler_->createVirtualFileSystem(make_source_file_system(dependencies_));
+  compiler_->createDiagnostics(log.make_consumer(compiler_->getDiagnosticOpts()).release());
+  compiler_->addDependencyCollector(std::make_shared<HeaderRecorder>(dependencies_));
+  // It would count each pass's errors aloud.
+  compiler_->setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+}
+
+Frontend::~Frontend() = default;
+
+std::unique_ptr<llvm::Module> Frontend::emit_module(llvm::LLVMContext& context) {
+  compiler_->getCodeGenOpts().DisableLLVMPasses = true;
+  EmitModuleAction action(&context);
+  execute(action);
+  return action.takeModule();
+}
+
+std::string Frontend::emit_object(llvm::Module& module) {
+  compiler_->getCodeGenOpts().DisableLLVMPasses = false;
+  BackendMessages messages(module.getContext());
+  SmallString<0> object;
+  emitBackendOutput(*compiler_, compiler_->getCodeGenOpts(), module.getDataLayoutStr(), &module,
+                    Backend_EmitObj, compiler_->getVirtualFileSystemPtr(),
+                    std::make_unique<llvm::raw_svector_ostream>(object));
+  messages.check();
+  if (compiler_->getDiagnostics().hasErrorOccurred()) throw StepFailed();
+  return object.str().str();
+}
+
+void Frontend::write_preprocessed(const std::string& path) {
+  compiler_->getFrontendOpts().OutputFile = path;
+  compiler_->getPreprocessorOutputOpts().ShowCPP = true;
+  InNvccDialect<PrintPreprocessedAction> action;
+  execute(action);
+}
+
+void Frontend::scan() {
+  InNvccDialect<PreprocessOnlyAction> action;
+  execute(action);
+}
+
+void Frontend::execute(FrontendAction& action) {
+  if (!compiler_->ExecuteAction(action)) throw StepFailed();
+}
+
+}  // namespace heddle::cc

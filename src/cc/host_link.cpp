@@ -1,0 +1,66 @@
+#include "cc/host_link.h"
+
+#include <algorithm>
+
+#include "toolchain/installation.h"
+#include "toolchain/process.h"
+
+namespace heddle::cc {
+namespace {
+
+namespace fs = std::filesystem;
+using toolchain::append;
+using toolchain::installation;
+
+bool uses_openmp(const Options& options) {
+  return std::ranges::count(options.host_flags, "-fopenmp") +
+             std::ranges::count(options.libraries, "gomp") >
+         0;
+}
+
+}  // namespace
+
+Words runtime_link_flags(RuntimeLinkage linkage) {
+  Words flags = {"-L" + installation().toolkit_libraries().string()};
+  if (linkage == RuntimeLinkage::Static) append(flags, {"-lcudart_static"});
+  if (linkage == RuntimeLinkage::Shared) append(flags, {"-lcudart"});
+  append(flags, {"-lpthread", "-ldl"});
+  return flags;
+}
+
+Words host_link_command(const Options& options, const Words& inputs, const std::string& output) {
+  Words command = {options.host_compiler, "-o", output};
+  if (options.is_shared_library) append(command, {"-shared"});
+  for (const std::string& flag : options.linker_flags) append(command, {"-Xlinker", flag});
+  for (const std::string& directory : options.library_directories)
+    append(command, {"-L" + directory});
+  // As with nvcc, the order of the libraries does not matter.
+  append(command, {"-Wl,--start-group"});
+  append(command, inputs);
+  // Clang compiled the CUDA sources' OpenMP for LLVM's runtime, which also serves g++'s code.
+  if (uses_openmp(options)) append(command, {HEDDLE_OPENMP_LIBRARY});
+  append(command, options.host_flags);
+  for (const std::string& library : options.libraries) append(command, {"-l" + library});
+  append(command, runtime_link_flags(options.runtime));
+  append(command,
+         {"-Wl,--end-group", "-Xlinker", "-rpath", "-Xlinker", installation().libraries()});
+  return command;
+}
+
+Words find_static_libraries(const Options& options) {
+  Words paths;
+  for (const std::string& library : options.libraries) {
+    std::string name = library.starts_with(':') ? library.substr(1) : "lib" + library + ".a";
+    for (fs::path directory : options.library_directories) {
+      std::error_code ignored;
+      if (fs::exists(directory / ("lib" + library + ".so"), ignored)) break;
+      if (fs::exists(directory / name, ignored)) {
+        paths.push_back(directory / name);
+        break;
+      }
+    }
+  }
+  return paths;
+}
+
+}  // namespace heddle::cc

@@ -1,0 +1,29 @@
+// Where Heddle's own files are. They are found from the running program, so the tree can be moved.
+#pragma once
+
+#include <filesystem>
+
+namespace heddle::toolchain {
+
+/// The CUDA release whose interfaces Heddle presents.
+inline constexpr int kCudaMajor = 13;
+inline constexpr int kCudaMinor = 0;
+
+struct Installation {
+  std::filesystem::path root;
+
+  std::filesystem::path libraries() const { return root / "lib"; }
+  std::filesystem::path runtime_library() const { return libraries() / "libheddle-runtime.so"; }
+
+  /// A folder that is shaped like NVIDIA's toolkit, for build systems.
+  std::filesystem::path toolkit() const { return root / "toolkit"; }
+  std::filesystem::path compiler() const { return toolkit() / "bin" / "nvcc"; }
+  std::filesystem::path headers() const { return toolkit() / "include"; }
+  std::filesystem::path cccl_headers() const { return headers() / "cccl"; }
+  std::filesystem::path toolkit_libraries() const { return toolkit() / "lib64"; }
+};
+
+/// Throws a UserError if the running program was taken out of its tree.
+const Installation& installation();
+
+}  // namespace heddle::toolchain
