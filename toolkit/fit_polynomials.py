@@ -245,7 +245,9 @@ def piecewise(name: str, function: Function, edges: list[float]) -> str:
         constant = partial(lambda value, _: value, value)
         fit = Fit(name, "", low, high, function, constant, offset, center, tolerance=0.5)
         call = horner_call("double", center, [value, *solve(fit, PRECISION["double"])])
-        lines.append(f"if (x < {high}) {{ return {call}; }}" if high < edges[-1] else f"return {call};")
+        lines.append(
+            f"if (x < {high}) {{ return {call}; }}" if high < edges[-1] else f"return {call};"
+        )
     return (
         f"// {name.upper()}(x) on [{edges[0]}, {edges[-1]}].\n"
         f"__HEDDLE_MATH_LARGE__ double {name}_polynomial(double x) {{ {' '.join(lines)} }}\n"
