@@ -18,6 +18,13 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
+
+find_path(HEDDLE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+add_library(heddle::xxhash INTERFACE IMPORTED)
+target_include_directories(heddle::xxhash INTERFACE ${HEDDLE_XXHASH_INCLUDE_DIR})
+
 find_program(HEDDLE_CCACHE ccache)
 if(HEDDLE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${HEDDLE_CCACHE})

@@ -36,6 +36,8 @@ struct KernelContext {
   std::byte* module_data;
   std::byte* shared_window;
   std::byte* frame;
+  /// A recursive call traps if the stack pointer is below this.
+  uint64_t stack_limit;
   uint64_t (*service)(KernelContext*, ir::Service, uint64_t, uint64_t, uint64_t, uint64_t);
 };
 

@@ -45,4 +45,9 @@ struct MemoryUsage {
 
 MemoryUsage memory_usage();
 
+bool has_registered_memory();
+
+/// Whether any allocation or registered range reaches 4 GiB.
+bool has_large_allocations();
+
 }  // namespace heddle::engine

@@ -57,7 +57,7 @@ struct Variable {
 class Module {
  public:
   /// Throws a UserError for malformed PTX, and std::bad_alloc if the variables do not fit.
-  static std::shared_ptr<Module> load(std::string ptx, SourceLocator locator = {});
+  static std::shared_ptr<Module> load(std::string_view ptx, SourceLocator locator = {});
 
   virtual ~Module() = default;
 

@@ -40,7 +40,6 @@ void tighten_by_group(CgroupLimits& limits, const fs::path& group) {
   tighten(limits.memory_bytes, read_limit(group / "memory.limit_in_bytes"));
 }
 
-/// The cores of `process`, where 0 is this one.
 unsigned affinity_count(pid_t process) {
   std::array<cpu_set_t, 8> sets = {};
   if (sched_getaffinity(process, sizeof sets, sets.data()) != 0) return 1;
@@ -74,8 +73,10 @@ CgroupLimits read_cgroup_limits(const fs::path& membership, const fs::path& moun
   return limits;
 }
 
+unsigned affinity_cores() { return affinity_count(getpid()); }
+
 unsigned usable_cores() {
-  unsigned own = affinity_count(getpid());
+  unsigned own = affinity_cores();
   // The launcher has the cores of all the ranks, however it binds them.
   unsigned shared = std::max(own, affinity_count(getppid()));
   if (std::optional<double> quota = read_cgroup_limits().cores) {

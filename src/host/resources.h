@@ -7,6 +7,9 @@
 
 namespace heddle::host {
 
+/// The cores in the process's affinity mask.
+unsigned affinity_cores();
+
 /// The cores in the affinity mask, within the cgroup's quota. MPI ranks that are not bound to cores
 /// of their own divide them evenly.
 unsigned usable_cores();

@@ -26,6 +26,7 @@ struct VectorUnit {
   /// An LLVM intrinsic that estimates 1/sqrt(x) to 11 bits or more, and its number of floats.
   std::string reciprocal_root_estimate;
   unsigned reciprocal_root_lanes = 0;
+  bool estimate_flushes_subnormals = false;
 };
 
 /// The widest unit that this processor has, unless HEDDLE_SIMD names a narrower one.

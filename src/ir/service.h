@@ -37,6 +37,7 @@ enum class TrapReason : uint32_t {
   IllegalAddress,
   MisalignedAddress,
   BadFunctionPointer,
+  StackOverflow,
   /// A warp operation ran without some of its lanes, which then met it at another place.
   WarpOperationsOutOfStep,
 };

@@ -1,0 +1,48 @@
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "engine/compiler/ir_helpers.h"
+#include "engine/compiler/passes.h"
+
+namespace heddle::engine {
+namespace {
+
+using namespace llvm;
+
+/// Inlining a tree of calls takes space that is exponential in its depth.
+constexpr size_t kMaxInlinedInstructions = 100'000;
+
+bool is_cold_path(const Function& function) { return function.getName().contains("__heddle_slow"); }
+
+void remove_unused_functions(Module& module, const CallOrder& order) {
+  for (Function* function : reverse(order.callees_first)) {
+    if (function->use_empty() && function->hasLocalLinkage())
+      module.getFunctionList().erase(function);
+  }
+}
+
+}  // namespace
+
+void inline_calls(Module& module, function_ref<void(Function&)> simplify) {
+  CallOrder order = order_calls(module);
+  DenseMap<Function*, size_t> inlinable_sizes;
+  for (Function* function : order.callees_first) {
+    size_t inlined = 0;
+    // Inlining splits the caller's block, which is cheapest when little of it follows.
+    for (CallInst* call : reverse(instructions_of<CallInst>(*function))) {
+      auto callee = inlinable_sizes.find(call->getCalledFunction());
+      if (callee == inlinable_sizes.end()) continue;
+      if (inlined + callee->second > kMaxInlinedInstructions) continue;
+      inlined += callee->second;
+      InlineFunctionInfo info;
+      InlineFunction(*call, info, /*MergeAttributes=*/false, /*CalleeAAR=*/nullptr,
+                     /*InsertLifetime=*/false);
+    }
+    simplify(*function);
+    if (!order.recursive.contains(function) && !is_cold_path(*function)) {
+      inlinable_sizes[function] = function->getInstructionCount();
+    }
+  }
+  remove_unused_functions(module, order);
+}
+
+}  // namespace heddle::engine

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include "engine/compiled_kernel.h"
+
+namespace heddle::engine {
+
+/// Links an object from CodeGenerator, so that loading it later needs no LLVM.
+CodeImage link_image(llvm::StringRef object, llvm::StringRef entry_name);
+
+}  // namespace heddle::engine

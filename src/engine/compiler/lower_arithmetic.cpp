@@ -1,0 +1,88 @@
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "engine/compiler/ir_helpers.h"
+#include "engine/compiler/passes.h"
+
+namespace heddle::engine {
+namespace {
+
+using namespace llvm;
+
+Value* flush_subnormal(IRBuilderBase& builder, Value* x) {
+  Type* integer = x->getType()->getWithNewType(builder.getInt32Ty());
+  Value* bits = builder.CreateBitCast(x, integer);
+  Value* is_tiny = builder.CreateIsNull(builder.CreateAnd(bits, 0x7f800000));
+  Value* flushed = builder.CreateSelect(is_tiny, builder.CreateAnd(bits, 0x80000000), bits);
+  return builder.CreateBitCast(flushed, x->getType());
+}
+
+/// `count` lanes from `first` on. Those beyond the end repeat the last.
+Value* slice(IRBuilderBase& builder, Value* vector, unsigned first, unsigned count) {
+  unsigned lanes = cast<FixedVectorType>(vector->getType())->getNumElements();
+  SmallVector<int> mask;
+  for (unsigned i = 0; i < count; ++i) mask.push_back(std::min(first + i, lanes - 1));
+  return builder.CreateShuffleVector(vector, mask);
+}
+
+Value* estimate_one_register(IRBuilderBase& builder, Value* x, const host::VectorUnit& unit) {
+  Function* intrinsic = Intrinsic::getOrInsertDeclaration(
+      builder.GetInsertBlock()->getModule(),
+      Intrinsic::lookupIntrinsicID(unit.reciprocal_root_estimate));
+  // Further operands are a mask, and the values for the lanes that it leaves out.
+  SmallVector<Value*> operands = {x};
+  for (Type* type : intrinsic->getFunctionType()->params().drop_front()) {
+    operands.push_back(Constant::getAllOnesValue(type));
+  }
+  return builder.CreateCall(intrinsic, operands);
+}
+
+Value* estimate_reciprocal_root(IRBuilderBase& builder, Value* x, const host::VectorUnit& unit) {
+  unsigned step = unit.reciprocal_root_lanes;
+  auto* type = dyn_cast<FixedVectorType>(x->getType());
+  if (type == nullptr) {
+    Value* estimates = estimate_one_register(builder, builder.CreateVectorSplat(step, x), unit);
+    return builder.CreateExtractElement(estimates, uint64_t{0});
+  }
+  SmallVector<Value*> parts;
+  for (unsigned first = 0; first < type->getNumElements(); first += step) {
+    parts.push_back(estimate_one_register(builder, slice(builder, x, first, step), unit));
+  }
+  Value* whole = parts.size() == 1 ? parts[0] : concatenateVectors(builder, parts);
+  return slice(builder, whole, 0, type->getNumElements());
+}
+
+/// With e = 1 - x y^2 for an estimate y, the root is y (1 + e/2 + 3 e^2/8 + ...). Without the
+/// square, an estimate of 11 bits would miss PTX's bound.
+Value* reciprocal_root(IRBuilderBase& builder, Value* x, const host::VectorUnit& unit) {
+  auto constant = [&](double value) { return ConstantFP::get(x->getType(), value); };
+  auto multiply_add = [&](Value* a, Value* b, Value* c) {
+    return builder.CreateIntrinsic(Intrinsic::fmuladd, x->getType(), {a, b, c});
+  };
+  if (!unit.estimate_flushes_subnormals) x = flush_subnormal(builder, x);
+  Value* y = estimate_reciprocal_root(builder, x, unit);
+  Value* e = multiply_add(builder.CreateFNeg(builder.CreateFMul(x, y)), y, constant(1));
+  // For zero and infinity y is exact but e is NaN. Any positive e leaves such a y as it is.
+  e = builder.CreateSelect(builder.CreateFCmpOLT(e, constant(1)), e, constant(1));
+  return multiply_add(builder.CreateFMul(y, e), multiply_add(e, constant(0.375), constant(0.5)), y);
+}
+
+}  // namespace
+
+void lower_arithmetic(Module& module, const host::VectorUnit& unit) {
+  for (Function& function : make_early_inc_range(module)) {
+    // The vector forms have their type as a suffix.
+    bool is_flush = function.getName().starts_with("heddle.flush_subnormal");
+    if (!is_flush && !function.getName().starts_with("heddle.reciprocal_root")) continue;
+    for (User* user : make_early_inc_range(function.users())) {
+      auto* call = cast<CallInst>(user);
+      IRBuilder<> builder(call);
+      Value* x = call->getArgOperand(0);
+      call->replaceAllUsesWith(is_flush ? flush_subnormal(builder, x)
+                                        : reciprocal_root(builder, x, unit));
+      call->eraseFromParent();
+    }
+    function.eraseFromParent();
+  }
+}
+
+}  // namespace heddle::engine

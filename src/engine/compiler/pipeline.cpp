@@ -1,0 +1,116 @@
+#include "engine/compiler/pipeline.h"
+
+#include <llvm/IR/Module.h>
+
+#include "engine/compiler/code_generator.h"
+#include "engine/compiler/link_image.h"
+#include "engine/compiler/passes.h"
+#include "ir/builtins.h"
+#include "ir/pass_runner.h"
+#include "lift/lift.h"
+#include "simd/vectorize.h"
+#include "support/error.h"
+
+namespace heddle::engine {
+namespace {
+
+// The PTX has been optimised already, so these only remove what lifting and lowering leave behind.
+// A lookup table would be a gather, from memory outside the arena.
+constexpr llvm::StringLiteral kScalarCleanUp =
+    "sroa<modify-cfg>,early-cse,instcombine<no-verify-fixpoint>,simplifycfg<no-switch-to-lookup>";
+constexpr llvm::StringLiteral kFinalCleanUp =
+    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg<no-switch-to-lookup>,"
+    "loop-mssa(licm<allowspeculation>),early-cse<memssa>,adce)";
+
+/// A local variable may hold the address of another, so one round can make work for the next.
+constexpr int kMaxRecoveryRounds = 4;
+
+simd::Options vectorizer_options(const CompileRequest& request) {
+  // Registered host memory has no margins.
+  return {.block_size = request.facts.block_size,
+          .gang_width = request.gang_width,
+          .register_bytes = request.vector_unit->register_bytes,
+          .register_count = request.vector_unit->register_count,
+          .readable_margin = request.facts.only_arena_memory ? kReadableMarginBytes : 0,
+          .indices_do_not_wrap = request.facts.only_small_allocations};
+}
+
+/// Vectorises the kernel if it may and can, and notes the outcome.
+void choose_path(llvm::Function& kernel, const CompileRequest& request, ir::PassRunner& run,
+                 CompiledKernel& result) {
+  if (request.path == PathChoice::SingleThread) {
+    result.refusal = "HEDDLE_PATH asks for it";
+    return;
+  }
+  auto outcome = simd::vectorize(kernel, vectorizer_options(request), run);
+  if (auto* vectorized = std::get_if<simd::Vectorized>(&outcome)) {
+    result.gang_width = vectorized->gang_width;
+    result.frame_bytes = vectorized->frame_bytes;
+    for (simd::Remark& remark : vectorized->remarks) {
+      result.remarks.push_back({remark.line, std::move(remark.text)});
+    }
+    return;
+  }
+  result.refusal = std::get<simd::Refused>(outcome).reason;
+  if (request.path == PathChoice::Vector) {
+    throw UserError("HEDDLE_PATH is 'vector', but kernel '{}' cannot be vectorised: {}",
+                    request.kernel, result.refusal);
+  }
+}
+
+void note_waits(const llvm::Module& module, CompiledKernel& result) {
+  for (const llvm::Function& function : module) {
+    if (function.use_empty()) continue;
+    std::optional<ir::Builtin> builtin = ir::called_builtin(**function.user_begin());
+    if (!builtin) continue;
+    result.yields |= builtin == ir::Builtin::Yield;
+    result.threads_wait |= builtin == ir::Builtin::Yield || ir::is_block_collective(*builtin) ||
+                           ir::is_warp_collective(*builtin);
+  }
+}
+
+}  // namespace
+
+CompiledKernel compile_kernel(const CompileRequest& request) {
+  llvm::LLVMContext context;
+  CodeGenerator generator(*request.vector_unit);
+  std::unique_ptr<llvm::Module> lifted =
+      lift::lift_kernel(*request.source, request.kernel, context);
+  llvm::Module& module = *lifted;
+  llvm::Function& kernel = *module.getFunction(request.kernel);
+  CompiledKernel result;
+
+  ir::PassRunner run(module, &generator.machine());
+  auto clean_up = [&](llvm::Function& function) { run.run_llvm(kScalarCleanUp, function); };
+  run("lift", [&] { generator.adopt(module); });
+
+  // One thread's code is made as plain as it can be.
+  run("bound-indices", [&] { bound_indices(module, request.facts.block_size); });
+  run("inline", [&] { inline_calls(module, clean_up); });
+  run.optional("recover-pointers", [&] {
+    for (llvm::Function& function : module) {
+      for (int i = 0; i < kMaxRecoveryRounds && recover_pointers(function); ++i) clean_up(function);
+    }
+  });
+  // While still scalar, so that the vectoriser can tell which checks are the same for a whole gang.
+  run("check-addresses", [&] { check_addresses(module, request.facts); });
+
+  choose_path(kernel, request, run, result);
+  if (result.gang_width == 0) run("interleave-threads", [&] { interleave_threads(module); });
+  note_waits(module, result);
+
+  // From here on it is ordinary code for the host.
+  run("check-stack", [&] { result.stack_grows = check_stack(module); });
+  run("lower-arithmetic", [&] { lower_arithmetic(module, *request.vector_unit); });
+  run("lower-shared-memory", [&] { lower_shared_memory(module); });
+  run("lower-builtins", [&] { lower_builtins(module, request.facts); });
+  run.optional("final-clean-up", [&] { run.run_llvm(kFinalCleanUp); });
+
+  ObjectCode object;
+  run("generate-code", [&] { object = generator.generate(module); });
+  run("link", [&] { result.image = link_image(object.bytes, kernel.getName()); });
+  result.stack_bytes = object.stack_bytes;
+  return result;
+}
+
+}  // namespace heddle::engine

@@ -1,0 +1,152 @@
+#include "engine/grid.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "engine/block_runner.h"
+#include "engine/device.h"
+#include "engine/memory.h"
+#include "engine/settings.h"
+#include "engine/thread_pool.h"
+#include "support/log.h"
+
+namespace heddle::engine {
+namespace {
+
+/// Waking a second worker costs about this much.
+constexpr auto kShortLaunch = std::chrono::microseconds(20);
+/// After this many short launches in a row, a kernel starts on one worker.
+constexpr uint32_t kShortStreak = 4;
+constexpr auto kStallTime = std::chrono::microseconds(200);
+
+std::atomic<uint64_t> launch_count = 0;
+
+LaunchFacts facts_of(const Launch& launch) {
+  LaunchFacts facts = {.block_size = launch.block_size,
+                       .only_arena_memory = !has_registered_memory(),
+                       .only_small_allocations = !has_large_allocations()};
+  size_t words = std::min<size_t>(launch.parameters.size() / sizeof(uint64_t), 64);
+  for (size_t i = 0; i < words; ++i) {
+    uint64_t word = 0;
+    std::memcpy(&word, &launch.parameters[i * sizeof word], sizeof word);
+    if (arena().heap.contains(word)) facts.arena_parameters |= uint64_t{1} << i;
+  }
+  return facts;
+}
+
+}  // namespace
+
+Grid::Grid(Kernel& kernel, const Launch& launch, FaultDomain& domain)
+    : module_(kernel.module().shared_from_this()),
+      kernel_(kernel),
+      executable_(kernel.executable_for(facts_of(launch))),
+      parameters_(launch.parameters.begin(), launch.parameters.end()),
+      launch_(launch),
+      domain_(domain),
+      id_(++launch_count),
+      block_count_(volume(launch.grid_size)) {
+  launch_.parameters = parameters_;
+}
+
+bool Grid::start() {
+  if (has_failed()) return false;
+  workers().post([this] { run_first(); });
+  return true;
+}
+
+void Grid::run_first() {
+  start_time_ = Clock::now();
+  last_progress_.store(start_time_, std::memory_order_relaxed);
+  if (const auto& limit = settings().kernel_time_limit) deadline_ = start_time_ + *limit;
+  if (kernel_.short_launches < kShortStreak) recruit_workers();
+  run_new();
+}
+
+void Grid::recruit_workers() {
+  if (has_recruited_.exchange(true)) return;
+  uint64_t helpers = std::min<uint64_t>(worker_count(), block_count_ - next_block_);
+  if (helpers <= 1) return;
+  runners_ += --helpers;
+  workers().recruit([this] { run_new(); }, helpers);
+}
+
+void Grid::run_new() {
+  if (next_block_ == block_count_ || has_failed()) return leave();
+  std::unique_ptr<BlockRunner> runner = BlockRunner::acquire(*this);
+  if (runner != nullptr) return run(std::move(runner));
+  fail(Fault::StackOverflow,
+       fmt::format("there is no memory for the stacks of kernel '{}'", kernel_.display_name()));
+  leave();
+}
+
+void Grid::run(std::unique_ptr<BlockRunner> runner) {
+  if (runner->run() == BlockRunner::Outcome::Waiting) {
+    admit_runners_if_stalled();
+    workers().post(
+        [this, waiting = runner.release()] { run(std::unique_ptr<BlockRunner>(waiting)); });
+  } else {
+    BlockRunner::release(std::move(runner));
+    leave();
+  }
+}
+
+void Grid::admit_runners_if_stalled() {
+  uint64_t unclaimed = block_count_ - next_block_;
+  if (unclaimed == 0) return;
+  Clock::time_point now = Clock::now();
+  Clock::time_point last = last_progress_;
+  if (!launch_.cooperative && now - last < kStallTime) return;
+  if (!last_progress_.compare_exchange_strong(last, now)) return;
+
+  uint64_t present = runners_;
+  uint64_t most =
+      std::min<uint64_t>(kMaxResidentBlocks, kMaxResidentThreads / volume(launch_.block_size));
+  if (present >= most) return;
+  uint64_t wanted = launch_.cooperative ? unclaimed : present / 8 + 1;
+  uint64_t admitted = std::min({wanted, unclaimed, most - present});
+  runners_ += admitted;
+  for (uint64_t i = 0; i < admitted; ++i) workers().post([this] { run_new(); });
+}
+
+Grid::BlockRange Grid::claim_blocks() {
+  uint64_t begin = next_block_.load(std::memory_order_relaxed);
+  if (begin == block_count_) return {};
+  bool is_alone = !has_recruited_.load(std::memory_order_relaxed);
+  if (is_alone && begin != 0 && Clock::now() - start_time_ > kShortLaunch) recruit_workers();
+
+  // Neighbouring blocks touch neighbouring memory, so they go to one worker. The chunks shrink, so
+  // that the workers finish together. But a block that waits must not hold others back; and a
+  // launch that is expected to be short checks that early.
+  bool yields = executable_.kernel().yields;
+  if (yields) last_progress_.store(Clock::now(), std::memory_order_relaxed);
+  uint64_t end = 0;
+  do {
+    if (begin == block_count_) return {};
+    uint64_t share = (block_count_ - begin) / (4 * worker_count());
+    if (is_alone) share = std::min(share, 4 * begin);
+    end = begin + (yields ? 1 : std::max<uint64_t>(share, 1));
+  } while (!next_block_.compare_exchange_weak(begin, end, std::memory_order_relaxed));
+  return {begin, end};
+}
+
+void Grid::fail(Fault fault, std::string_view message) {
+  if (domain_.raise(fault) && !message.empty()) report_error(message);
+}
+
+void Grid::leave() {
+  if (--runners_ != 0) return;
+  Clock::duration time = Clock::now() - start_time_;
+  uint32_t streak = kernel_.short_launches.load(std::memory_order_relaxed);
+  uint32_t new_streak = time < kShortLaunch ? std::min(streak + 1, kShortStreak) : 0;
+  if (new_streak != streak) kernel_.short_launches = new_streak;
+  if (is_logged(Topic::Launches)) {
+    log(Topic::Launches, "{} ran {} blocks of {} in {:.3f} ms", kernel_.display_name(),
+        fmt::join(launch_.grid_size, "x"), fmt::join(launch_.block_size, "x"),
+        std::chrono::duration<double, std::milli>(time).count());
+  }
+  finish();
+}
+
+}  // namespace heddle::engine

@@ -1,0 +1,134 @@
+#include <cxxabi.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "engine/compiler_library.h"
+#include "engine/immortal.h"
+#include "engine/kernel_cache.h"
+#include "engine/loaded_module.h"
+#include "engine/settings.h"
+#include "support/environment.h"
+#include "support/log.h"
+
+namespace heddle::engine {
+namespace {
+
+void forget_block_size(LaunchFacts& facts) {
+  bool is_flat = facts.block_size[1] == 1 && facts.block_size[2] == 1;
+  facts.block_size = is_flat ? Dim3{0, 1, 1} : Dim3{};
+}
+
+void forget_parameters(LaunchFacts& facts) { facts.arena_parameters = 0; }
+
+/// Once a kernel has this many variants, new ones do without a fact. Few launches differ in what
+/// remains after the last.
+constexpr struct {
+  size_t variants;
+  void (*forget)(LaunchFacts&);
+} kWeakenings[] = {{12, forget_block_size}, {16, forget_parameters}};
+
+/// Someone who watches the compiler wants it to run.
+bool is_compiler_watched() {
+  return is_logged(Topic::Passes) || environment_text("HEDDLE_DUMP") ||
+         environment_text("HEDDLE_VERIFY") == "1";
+}
+
+std::string describe_blocks(const Dim3& size) {
+  if (size[0] != 0) return fmt::format("blocks of {}", fmt::join(size, "x"));
+  return size[1] == 0 ? "any block" : "any one-dimensional block";
+}
+
+}  // namespace
+
+const KernelInfo& kernel_info(const Kernel& kernel) { return kernel.info(); }
+
+Kernel::Kernel(LoadedModule& module, const ptx::Kernel& source)
+    : module_(module),
+      source_(source),
+      info_{.name = std::string(source.name),
+            .parameter_bytes = source.parameter_size,
+            .static_shared_bytes = source.static_shared_size,
+            .local_bytes = static_cast<uint32_t>(source.local_size),
+            .required_block_size = source.required_block_size} {
+  for (const ptx::Parameter& parameter : source.parameters) {
+    info_.parameters.push_back({parameter.offset, parameter.size});
+  }
+  for (const std::optional<Dim3>& bound : {source.max_block_size, source.required_block_size}) {
+    if (bound)
+      info_.max_block_threads = std::min<uint64_t>(info_.max_block_threads, volume(*bound));
+  }
+}
+
+std::string Kernel::display_name() const {
+  if (!info_.name.starts_with("_Z")) return info_.name;
+  std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(info_.name.c_str(), nullptr, nullptr, nullptr), &std::free);
+  return demangled ? demangled.get() : info_.name;
+}
+
+const Executable& Kernel::executable_for(LaunchFacts facts) {
+  std::scoped_lock lock(mutex_);
+  if (const Executable* found = find_variant(facts)) return *found;
+  for (const auto& weakening : kWeakenings) {
+    if (variants_.size() < weakening.variants) break;
+    weakening.forget(facts);
+    if (const Executable* found = find_variant(facts)) return *found;
+  }
+
+  CompiledKernel compiled = fetch_or_compile(facts);
+  if (is_logged(Topic::Kernels)) log_path(compiled, facts);
+  variants_.push_back({facts, std::make_unique<Executable>(std::move(compiled))});
+  return *variants_.back().executable;
+}
+
+const Executable* Kernel::find_variant(const LaunchFacts& facts) const {
+  auto found = std::ranges::find(variants_, facts, &Variant::facts);
+  return found == variants_.end() ? nullptr : found->executable.get();
+}
+
+CompiledKernel Kernel::fetch_or_compile(const LaunchFacts& facts) const {
+  CompileRequest request = {.source = &module_.source(),
+                            .kernel = info_.name,
+                            .facts = facts,
+                            .vector_unit = &host::selected_vector_unit(),
+                            .path = settings().path,
+                            .gang_width = settings().gang_width};
+  auto& cache = immortal<KernelCache>();
+  std::string key = cache_key(request, module_.source_digest());
+  if (!is_compiler_watched()) {
+    if (std::optional<CompiledKernel> cached = cache.find(key)) {
+      log(Topic::Cache, "cache hit for {}", display_name());
+      return std::move(*cached);
+    }
+  }
+
+  auto start = std::chrono::steady_clock::now();
+  CompiledKernel compiled = run_compiler(request);
+  std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+  log(Topic::Cache, "cache miss for {}: compiled in {:.0f} ms", display_name(), time.count());
+  cache.store(key, compiled);
+  return compiled;
+}
+
+void Kernel::log_path(const CompiledKernel& compiled, const LaunchFacts& facts) const {
+  std::string text = fmt::format("{}, {}: ", display_name(), describe_blocks(facts.block_size));
+  if (compiled.gang_width == 0) {
+    text += "single-thread path, because " + compiled.refusal;
+  } else {
+    text += fmt::format("vector path, {} lanes of {}", compiled.gang_width,
+                        host::selected_vector_unit().name);
+  }
+  // Unrolling and inlining give one source line many PTX lines.
+  std::vector<std::string> shown;
+  for (const CompiledKernel::Remark& remark : compiled.remarks) {
+    std::string line = remark.text;
+    if (remark.ptx_line != 0) line = module_.describe_line(remark.ptx_line) + ": " + line;
+    if (std::ranges::find(shown, line) != shown.end()) continue;
+    text += "\n  " + shown.emplace_back(line);
+  }
+  write_message("", text);
+}
+
+}  // namespace heddle::engine
