@@ -18,6 +18,8 @@ struct Options {
   unsigned gang_width = 0;
   unsigned register_bytes = 32;
   unsigned register_count = 16;
+  /// Such processors also have fast gathers, and masked stores of any element size.
+  bool has_mask_registers = false;
   /// This much on either side of any valid address can be read.
   uint64_t readable_margin = 0;
   /// Two valid addresses that differ only in a 32-bit index are less than 4 GiB apart.
@@ -42,7 +44,8 @@ struct Refused {
   std::string reason;
 };
 
-/// Before: `kernel` is optimised thread IR, with every call inlined that can be.
+/// Before: `kernel` is optimised thread IR, with every call inlined that can be, and with
+///         shared addresses rewritten as offsets from Builtin::SharedWindow.
 /// After:  it runs all the threads of a block. Of the builtins, only those remain that mean the
 ///         same for a whole block, and FlushSubnormal and ReciprocalRoot on vectors.
 std::variant<Vectorized, Refused> vectorize(llvm::Function& kernel, const Options& options,

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+
+#include "simd/cuts.h"
+
+namespace heddle::simd {
+
+/// Where the values that live across cuts are kept.
+struct Carriers {
+  /// One i64 slot for each value that the whole block shares. A region reads `block_in` and writes
+  /// `block_out`, so that one gang does not overwrite what the next has yet to read.
+  llvm::Value* block_in;
+  llvm::Value* block_out;
+  /// This gang's part of the frame.
+  llvm::Value* gang;
+};
+
+struct CarriedSizes {
+  unsigned block_slots = 0;
+  uint64_t gang_bytes = 0;
+};
+
+inline constexpr uint64_t kBlockSlotBytes = 8;
+
+/// Saves what is live at each cut and restores it after. Cheap values are computed again instead,
+/// which also keeps their shapes. A saved value takes a slot for the block, for each gang or for
+/// each thread, as its shape allows.
+///
+/// After: no SSA value crosses a cut. Those that did are allocas, which each region must promote.
+CarriedSizes carry_values_across(llvm::ArrayRef<Cut> cuts, const Synchrony& synchrony,
+                                 const LaneShapes& block_shapes, const LaneShapes& gang_shapes,
+                                 const GangLayout& layout, const Carriers& carriers);
+
+/// Deletes the saves that only put back what the region restored.
+/// Before: the region's allocas are promoted.
+void drop_unchanged_saves(llvm::Function& region);
+
+}  // namespace heddle::simd

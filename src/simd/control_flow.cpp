@@ -1,0 +1,90 @@
+#include "simd/control_flow.h"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "ir/builtins.h"
+
+namespace heddle::simd {
+namespace {
+
+using namespace llvm;
+
+void unify_returns(Function& function) {
+  SmallVector<BasicBlock*> returning;
+  for (BasicBlock& block : function) {
+    if (isa<ReturnInst>(block.getTerminator())) returning.push_back(&block);
+  }
+  if (returning.size() < 2) return;
+  BasicBlock* exit = BasicBlock::Create(function.getContext(), "exit", &function);
+  ReturnInst::Create(function.getContext(), exit);
+  for (BasicBlock* block : returning) {
+    block->getTerminator()->eraseFromParent();
+    BranchInst::Create(exit, block);
+  }
+}
+
+/// A failure path of its own can run at once, so it makes neither a loop nor a barrier divergent.
+void unshare_fatal_blocks(Function& function) {
+  SmallVector<BasicBlock*> fatal;
+  for (BasicBlock& block : function) {
+    if (is_fatal(block)) fatal.push_back(&block);
+  }
+  for (BasicBlock* block : fatal) {
+    while (!pred_empty(block) && block->getUniquePredecessor() == nullptr) {
+      BasicBlock* predecessor = *pred_begin(block);
+      ValueToValueMapTy map;
+      BasicBlock* copy = CloneBasicBlock(block, map, "", &function);
+      for (PHINode& phi : block->phis()) {
+        auto* unused = cast<PHINode>(map[&phi]);
+        map[&phi] = phi.getIncomingValueForBlock(predecessor);
+        unused->eraseFromParent();
+        phi.removeIncomingValueIf(
+            [&](unsigned i) { return phi.getIncomingBlock(i) == predecessor; });
+      }
+      remapInstructionsInBlocks({copy}, map);
+      predecessor->getTerminator()->replaceSuccessorWith(block, copy);
+    }
+  }
+}
+
+template <class Neighbors>
+BlockSet flood(ArrayRef<const BasicBlock*> starts, BlockFilter stops, Neighbors neighbors) {
+  BlockSet seen(starts.begin(), starts.end());
+  SmallVector<const BasicBlock*> work(starts);
+  while (!work.empty()) {
+    const BasicBlock* block = work.pop_back_val();
+    if (stops && stops(*block)) continue;
+    for (const BasicBlock* next : neighbors(block)) {
+      if (seen.insert(next).second) work.push_back(next);
+    }
+  }
+  return seen;
+}
+
+}  // namespace
+
+void normalize_control_flow(Function& function, ir::PassRunner& run) {
+  run.run_llvm("lower-switch,unreachableblockelim,fix-irreducible", function);
+  unify_returns(function);
+  unshare_fatal_blocks(function);
+  run.run_llvm("loop-simplify,lcssa", function);
+}
+
+bool is_fatal(const BasicBlock& block) { return isa<UnreachableInst>(block.getTerminator()); }
+
+bool is_barrier(const Instruction& instruction) {
+  std::optional<ir::Builtin> builtin = ir::called_builtin(instruction);
+  return builtin && is_block_collective(*builtin);
+}
+
+BlockSet reachable_from(ArrayRef<const BasicBlock*> starts, BlockFilter stops) {
+  return flood(starts, stops, [](const BasicBlock* block) { return successors(block); });
+}
+
+BlockSet leading_to(ArrayRef<const BasicBlock*> ends, BlockFilter stops) {
+  return flood(ends, stops, [](const BasicBlock* block) { return predecessors(block); });
+}
+
+}  // namespace heddle::simd

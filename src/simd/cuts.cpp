@@ -1,0 +1,116 @@
+#include "simd/cuts.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "ir/builtins.h"
+
+namespace heddle::simd {
+namespace {
+
+using namespace llvm;
+using ir::Builtin;
+
+constexpr unsigned kMostCopies = 2;
+
+SmallVector<const BasicBlock*> blocks_of(ArrayRef<Cut> cuts, Cut::Kind kind,
+                                         BasicBlock* Cut::* end) {
+  SmallVector<const BasicBlock*> blocks;
+  for (const Cut& cut : cuts) {
+    if (cut.kind == kind) blocks.push_back(cut.*end);
+  }
+  return blocks;
+}
+
+/// Whether, as `block` runs, other lanes may be on their way to a barrier.
+bool leaves_lanes_behind(const BasicBlock& block, const GangSchedule& schedule,
+                         const BlockSet& before_barriers) {
+  return any_of(schedule.step_of(block).waiting, [&](GangSchedule::Edge edge) {
+    return before_barriers.contains(schedule.steps()[edge.to].block);
+  });
+}
+
+bool makes_cut(const Instruction& instruction) {
+  return is_barrier(instruction) || is_call_of(instruction, Builtin::Suspend);
+}
+
+}  // namespace
+
+bool has_cuts(const Function& kernel) { return any_of(instructions(kernel), makes_cut); }
+
+std::vector<Cut> cut_at_builtins(Function& kernel, Value* votes, Value* count) {
+  SmallVector<CallInst*> calls;
+  for (Instruction& instruction : instructions(kernel)) {
+    if (makes_cut(instruction)) calls.push_back(cast<CallInst>(&instruction));
+  }
+  std::vector<Cut> cuts;
+  for (CallInst* call : calls) {
+    BasicBlock* stop = call->getParent();
+    BasicBlock* resume = stop->splitBasicBlock(call, "resume");
+    cuts.push_back({is_barrier(*call) ? Cut::Kind::Barrier : Cut::Kind::Wait, stop, resume});
+    if (is_call_of(*call, Builtin::BarrierCount)) {
+      IRBuilder<> builder(stop->getTerminator());
+      builder.CreateAtomicRMW(AtomicRMWInst::Add, votes,
+                              builder.CreateZExt(call->getArgOperand(0), call->getType()),
+                              MaybeAlign(), AtomicOrdering::Monotonic);
+      builder.SetInsertPoint(call);
+      call->replaceAllUsesWith(builder.CreateLoad(call->getType(), count, "votes"));
+    }
+    call->eraseFromParent();
+  }
+  return cuts;
+}
+
+BlockSet find_unordered_blocks(ArrayRef<Cut> cuts) {
+  BlockSet barriers(from_range, blocks_of(cuts, Cut::Kind::Barrier, &Cut::stop));
+  return reachable_from(blocks_of(cuts, Cut::Kind::Wait, &Cut::resume),
+                        [&](const BasicBlock& block) { return barriers.contains(&block); });
+}
+
+Synchrony analyze_synchrony(ArrayRef<Cut> cuts, const LaneShapes& block_shapes) {
+  const GangSchedule& schedule = block_shapes.schedule();
+  SmallVector<const BasicBlock*> barriers = blocks_of(cuts, Cut::Kind::Barrier, &Cut::stop);
+  BlockSet before_barriers = leading_to(barriers);
+  Synchrony synchrony = {.has_waits = barriers.size() != cuts.size()};
+  for (const BasicBlock* barrier : barriers) {
+    synchrony.has_early_exits |= !schedule.step_of(*barrier).waiting.empty();
+    synchrony.barriers_are_uniform &= !leaves_lanes_behind(*barrier, schedule, before_barriers);
+  }
+  return synchrony;
+}
+
+void add_joins(std::vector<Cut>& cuts, const LaneShapes& shapes) {
+  const GangSchedule& schedule = shapes.schedule();
+  BlockSet before_barriers = leading_to(blocks_of(cuts, Cut::Kind::Barrier, &Cut::stop));
+  BlockSet starts = {schedule.steps().front().block};
+  for (const Cut& cut : cuts) starts.insert(cut.resume);
+
+  // Each block's regions, named by their first blocks. The second sweep sees the back edges.
+  DenseMap<const BasicBlock*, SmallPtrSet<const BasicBlock*, 4>> regions;
+  SmallVector<BasicBlock*> joins;
+  for (int sweep = 0; sweep < 2; ++sweep) {
+    for (const GangSchedule::Step& step : schedule.steps()) {
+      BasicBlock* block = step.block;
+      if (step.repeats_loop || !before_barriers.contains(block)) continue;
+      SmallPtrSet<const BasicBlock*, 4> reaching;
+      for (const BasicBlock* predecessor : predecessors(block))
+        reaching.insert_range(regions[predecessor]);
+      if (reaching.size() > kMostCopies &&
+          !leaves_lanes_behind(*block, schedule, before_barriers) && starts.insert(block).second) {
+        joins.push_back(block);
+      }
+      if (starts.contains(block)) reaching = {block};
+      regions[block] = std::move(reaching);
+    }
+  }
+  for (BasicBlock* block : joins) {
+    BasicBlock* resume = block->splitBasicBlock(block->getFirstNonPHIIt(), "join");
+    for (Cut& cut : cuts) {
+      if (cut.stop == block) cut.stop = resume;
+    }
+    cuts.push_back({Cut::Kind::Join, block, resume});
+  }
+}
+
+}  // namespace heddle::simd

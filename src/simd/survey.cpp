@@ -1,0 +1,163 @@
+#include "simd/survey.h"
+
+#include <fmt/core.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "ir/builtins.h"
+#include "simd/waiting_loops.h"
+
+namespace heddle::simd {
+namespace {
+
+using namespace llvm;
+using ir::Builtin;
+
+constexpr unsigned kNarrowestGang = 8;
+
+const Function* defined_callee(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
+}
+
+/// Why lanes cannot call the function one after the other, each to the end.
+std::optional<std::string_view> needs_own_thread(const Instruction& instruction) {
+  std::optional<Builtin> builtin = ir::called_builtin(instruction);
+  if (builtin == Builtin::ThreadIndex || builtin == Builtin::LaneIndex) return "reads threadIdx";
+  if (builtin && (is_block_collective(*builtin) || is_warp_collective(*builtin))) {
+    return "synchronizes with other threads";
+  }
+  if (is_poll(instruction) || builtin == Builtin::Yield) return "may wait for other threads";
+  return std::nullopt;
+}
+
+std::optional<std::string> find_unsupported_call(const Function& caller,
+                                                 SmallPtrSetImpl<const Function*>& seen) {
+  for (const Instruction& call : instructions(caller)) {
+    const Function* callee = defined_callee(call);
+    if (callee == nullptr || !seen.insert(callee).second) continue;
+    for (const Instruction& instruction : instructions(*callee)) {
+      if (auto need = needs_own_thread(instruction)) {
+        return fmt::format("{} cannot be inlined, and {}", demangle(callee->getName()), *need);
+      }
+    }
+    if (auto reason = find_unsupported_call(*callee, seen)) return reason;
+  }
+  return std::nullopt;
+}
+
+/// A warp operation that waits for its members.
+bool is_rendezvous(const Instruction& instruction) {
+  std::optional<Builtin> builtin = ir::called_builtin(instruction);
+  return builtin && is_warp_collective(*builtin) && builtin != Builtin::ActiveMask &&
+         !is_call_of(*instruction.getOperand(0), Builtin::ActiveMask);
+}
+
+bool may_pair_up(const CallInst& first, const CallInst& second) {
+  const Value* members = first.getArgOperand(0);
+  const Value* others = second.getArgOperand(0);
+  return first.getCalledFunction() == second.getCalledFunction() &&
+         (members == others || !isa<ConstantInt>(members) || !isa<ConstantInt>(others));
+}
+
+class LaneIndependence {
+ public:
+  explicit LaneIndependence(const LaneShapes& shapes) : schedule_(shapes.schedule()) {}
+
+  /// The lanes that suspend would miss a rendezvous that the others go on to.
+  bool waits_before_rendezvous(const BasicBlock& suspending) const {
+    auto has_barrier = [](const BasicBlock& block) { return any_of(block, is_barrier); };
+    auto meets_before_barrier = [&](ArrayRef<const BasicBlock*> starts) {
+      return any_of(reachable_from(starts, has_barrier), [&](const BasicBlock* block) {
+        return std::any_of(block->begin(), find_if(*block, is_barrier), is_rendezvous);
+      });
+    };
+    return meets_before_barrier(waiting_blocks(suspending)) && meets_before_barrier({&suspending});
+  }
+
+  /// The lanes in the other arm of a branch have a rendezvous of their own, which would pair up
+  /// with this one.
+  bool meets_other_arm(const CallInst& call) const {
+    const BasicBlock& block = *call.getParent();
+    if (schedule_.step_of(block).waiting.empty()) return false;
+    auto is_behind = [&](const BasicBlock& other) { return !schedule_.runs_before(block, other); };
+    BlockSet ours = reachable_from(
+        {&block}, [&](const BasicBlock& other) { return &other != &block && is_behind(other); });
+    auto is_shared = [&](const BasicBlock& other) {
+      return ours.contains(&other) || is_behind(other);
+    };
+    return any_of(reachable_from(waiting_blocks(block), is_shared), [&](const BasicBlock* other) {
+      return !is_shared(*other) && any_of(*other, [&](const Instruction& instruction) {
+        return is_rendezvous(instruction) && may_pair_up(call, cast<CallInst>(instruction));
+      });
+    });
+  }
+
+ private:
+  SmallVector<const BasicBlock*> waiting_blocks(const BasicBlock& block) const {
+    SmallVector<const BasicBlock*> blocks;
+    for (GangSchedule::Edge edge : schedule_.step_of(block).waiting) {
+      blocks.push_back(schedule_.steps()[edge.to].block);
+    }
+    return blocks;
+  }
+
+  const GangSchedule& schedule_;
+};
+
+}  // namespace
+
+bool depends_on_warps(const Function& kernel) {
+  bool reads_volatile = false;
+  bool writes_volatile = false;
+  for (const Instruction& instruction : instructions(kernel)) {
+    std::optional<Builtin> builtin = ir::called_builtin(instruction);
+    if (builtin && (is_warp_collective(*builtin) || builtin == Builtin::LaneIndex)) return true;
+    (isa<LoadInst>(instruction) ? reads_volatile : writes_volatile) |= instruction.isVolatile();
+  }
+  return reads_volatile && writes_volatile;
+}
+
+std::optional<std::string> find_unsupported_feature(const Function& kernel) {
+  for (const Instruction& instruction : instructions(kernel)) {
+    if (is_call_of(instruction, Builtin::NamedBarrier)) return "it uses named barriers";
+    const auto* local = dyn_cast<AllocaInst>(&instruction);
+    if (local != nullptr && !local->isStaticAlloca()) return "it allocates stack space as it runs";
+  }
+  SmallPtrSet<const Function*, 8> seen;
+  return find_unsupported_call(kernel, seen);
+}
+
+std::optional<std::string> find_independent_lanes(const Function& kernel,
+                                                  const LaneShapes& shapes) {
+  LaneIndependence lanes(shapes);
+  for (const Instruction& instruction : instructions(kernel)) {
+    if (is_call_of(instruction, Builtin::Suspend) &&
+        lanes.waits_before_rendezvous(*instruction.getParent())) {
+      return "some lanes wait in a loop while the others go on to a warp operation";
+    }
+    if (is_rendezvous(instruction) && lanes.meets_other_arm(cast<CallInst>(instruction))) {
+      return "warp operations may pair up across the arms of a divergent branch";
+    }
+  }
+  return std::nullopt;
+}
+
+unsigned choose_gang_width(const Function& kernel, const LaneShapes& shapes,
+                           const Options& options) {
+  // Four registers for a value fill the pipelines of today's cores.
+  unsigned width = std::min<unsigned>(kWarpSize, 4 * options.register_bytes / sizeof(float));
+  bool has_divergent_loop = any_of(shapes.schedule().steps(), [](const GangSchedule::Step& step) {
+    return step.repeats_loop && step.may_be_empty;
+  });
+  constexpr unsigned kLargeKernel = 600;
+  if (has_divergent_loop || kernel.getInstructionCount() > kLargeKernel) width /= 2;
+  if (uint64_t threads = volume(options.block_size); threads != 0) {
+    width = std::min<uint64_t>(width, PowerOf2Ceil(threads));
+  }
+  return std::max(width, kNarrowestGang);
+}
+
+}  // namespace heddle::simd

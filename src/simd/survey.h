@@ -1,0 +1,28 @@
+// What a kernel needs from the vectoriser, and what the vectoriser cannot give it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "simd/lane_shapes.h"
+#include "simd/vectorize.h"
+
+namespace heddle::simd {
+
+/// Whether the kernel can tell where its warps end, and so must run 32 lanes in lock-step.
+bool depends_on_warps(const llvm::Function& kernel);
+
+/// Why the kernel's instructions or calls rule out vector code, if they do.
+std::optional<std::string> find_unsupported_feature(const llvm::Function& kernel);
+
+/// Why a warp's lanes would have to be scheduled independently, if they would.
+/// Before: suspend_waiting_loops. `shapes` are a gang's.
+std::optional<std::string> find_independent_lanes(const llvm::Function& kernel,
+                                                  const LaneShapes& shapes);
+
+/// Wide gangs hide latency and share the scalar work; narrow ones waste fewer lanes and registers.
+/// `shapes` are a block's.
+unsigned choose_gang_width(const llvm::Function& kernel, const LaneShapes& shapes,
+                           const Options& options);
+
+}  // namespace heddle::simd

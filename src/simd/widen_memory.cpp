@@ -1,0 +1,364 @@
+#include "simd/widen_memory.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Module.h>
+
+#include "ir/builtins.h"
+#include "simd/gang_address.h"
+
+namespace heddle::simd {
+namespace {
+
+using namespace llvm;
+using ir::Builtin;
+
+/// Lanes of a gather or scatter that are written out in a row; a loop repeats them.
+constexpr unsigned kUnrolledLanes = 8;
+/// Up to this stride, in elements, loading everything and shuffling beats a gather.
+constexpr int64_t kMostInterleaved = 4;
+constexpr uint64_t kPrivateMargin = 4096;
+
+bool has_lane_addresses(Type* type) {
+  if (type->isAggregateType()) return false;
+  if (!type->isIntOrIntVectorTy()) return true;
+  unsigned bits = type->getScalarSizeInBits();
+  return type->isIntegerTy(1) || (bits >= 8 && isPowerOf2_32(bits));
+}
+
+/// A load or store whose address differs between lanes.
+class Access {
+ public:
+  Access(GangEmitter& gang, Instruction& instruction)
+      : gang_(gang),
+        layout_(gang.layout),
+        instruction_(instruction),
+        pointer_(getLoadStorePointerOperand(&instruction)),
+        type_(getLoadStoreType(&instruction)->isIntegerTy(1) ? gang.getInt8Ty()
+                                                             : getLoadStoreType(&instruction)),
+        bytes_(instruction.getDataLayout().getTypeStoreSize(type_)),
+        element_bytes_(instruction.getDataLayout().getTypeStoreSize(type_->getScalarType())),
+        is_private_(is_block_private(*pointer_)) {}
+
+  Value* load() {
+    std::optional<StridedAddress> strided = StridedAddress::find(gang_, pointer_);
+    Value* result = strided ? load_strided(*strided) : nullptr;
+    if (result == nullptr) result = load_indexed(/*may_be_contiguous=*/!strided);
+    return gang_.CreateTrunc(result, gang_.wide_type(instruction_.getType()));
+  }
+
+  void store(Value* wide) {
+    wide = gang_.CreateZExt(wide, gang_.wide_type(type_));
+    std::optional<StridedAddress> strided = StridedAddress::find(gang_, pointer_);
+    if (strided && std::abs(strided->stride()) == bytes_) {
+      store_strided(*strided, wide);
+    } else {
+      store_indexed(wide, /*may_be_contiguous=*/!strided);
+    }
+  }
+
+ private:
+  int64_t per_lane() const { return bytes_ / element_bytes_; }
+  Align alignment() const {
+    return commonAlignment(getLoadStoreAlignment(&instruction_), element_bytes_);
+  }
+  Type* elements(int64_t count) const {
+    return FixedVectorType::get(type_->getScalarType(), count);
+  }
+
+  Value* emit_load(Type* type, Value* address) {
+    LoadInst* load = gang_.CreateAlignedLoad(type, address, alignment(), instruction_.isVolatile());
+    load->copyMetadata(instruction_, {LLVMContext::MD_invariant_load});
+    return load;
+  }
+
+  void emit_store(Value* value, Value* address) {
+    gang_.CreateAlignedStore(value, address, alignment(), instruction_.isVolatile());
+  }
+
+  Value* offset(Value* address, int64_t bytes) {
+    return bytes == 0 ? address : gang_.CreatePtrAdd(address, gang_.getInt64(bytes));
+  }
+
+  /// Each row's lowest address. A row with no active lane gets one that is safe to touch.
+  SmallVector<Value*> row_addresses(StridedAddress& strided) {
+    SmallVector<Value*> rows;
+    for (unsigned row = 0; row < layout_.rows(); ++row) rows.push_back(strided.emit_row_start(row));
+    bool may_be_garbage = !gang_.all_lanes_active() && !all_equal(rows) && !are_adjacent(rows);
+    for (auto [row, address] : enumerate(rows)) {
+      address = offset(address, std::min<int64_t>(strided.stride(), 0) * (layout_.row_length - 1));
+      if (!may_be_garbage) continue;
+      Value* harmless = call_builtin(gang_, Builtin::Frame);
+      address = gang_.CreateSelect(
+          gang_.CreateIsNotNull(gang_.active_bits(row)), address,
+          gang_.CreateIntToPtr(gang_.CreatePtrToInt(harmless, gang_.getInt64Ty()),
+                               address->getType()));
+    }
+    return rows;
+  }
+
+  bool are_adjacent(ArrayRef<Value*> rows) const {
+    return all_of(enumerate(rows), [&](auto row) {
+      return row.value()->getPointerOffsetFrom(rows.front(), instruction_.getDataLayout()) ==
+             static_cast<int64_t>(row.index()) * layout_.row_length * bytes_;
+    });
+  }
+
+  /// Picks each column's elements from memory that starts at the row's lowest address.
+  SmallVector<int> column_order(int64_t stride) const {
+    int64_t step = stride / element_bytes_;
+    int64_t first = step < 0 ? -step * (layout_.row_length - 1) : 0;
+    SmallVector<int> order;
+    for (int64_t column = 0; column < layout_.row_length; ++column) {
+      for (int64_t i = 0; i < per_lane(); ++i) order.push_back(first + column * step + i);
+    }
+    return order;
+  }
+
+  Value* row_mask(unsigned row) {
+    return gang_.CreateShuffleVector(gang_.row_of(gang_.mask(), row),
+                                     createReplicatedMask(per_lane(), layout_.row_length));
+  }
+
+  /// Inactive lanes read too, as long as they stay within the margin around an active one.
+  Value* load_strided(StridedAddress& strided) {
+    int64_t stride = strided.stride();
+    uint64_t margin = is_private_ ? kPrivateMargin : gang_.options.readable_margin;
+    bool may_overread = isInt<32>(stride) &&
+                        std::abs(stride) * layout_.width + bytes_ <= static_cast<int64_t>(margin);
+    bool is_dense = stride % element_bytes_ == 0 &&
+                    std::abs(stride) <= std::max(kMostInterleaved * element_bytes_, bytes_);
+    bool is_exact = stride == 0 || (gang_.all_lanes_active() && std::abs(stride) == bytes_);
+    if (!is_dense || (!may_overread && !is_exact && stride != bytes_)) return nullptr;
+
+    SmallVector<Value*> rows = row_addresses(strided);
+    if (stride == bytes_ && (may_overread || is_exact)) return load_contiguous(rows);
+    int64_t span = std::max(std::abs(stride), bytes_) / element_bytes_ * layout_.row_length;
+    for (auto [row, value] : enumerate(rows)) {
+      if (stride == 0) {
+        value = gang_.splat(emit_load(type_, value), layout_.row_length);
+      } else if (stride == bytes_) {
+        value = gang_.CreateMaskedLoad(elements(span), value, alignment(), row_mask(row),
+                                       Constant::getNullValue(elements(span)));
+      } else {
+        value = gang_.CreateShuffleVector(emit_load(elements(span), value), column_order(stride));
+      }
+    }
+    return gang_.concatenate(rows);
+  }
+
+  Value* load_contiguous(SmallVector<Value*> rows) {
+    if (are_adjacent(rows)) return emit_load(gang_.wide_type(type_), rows.front());
+    for (Value*& row : rows) row = emit_load(elements(per_lane() * layout_.row_length), row);
+    return gang_.concatenate(rows);
+  }
+
+  void store_contiguous(ArrayRef<Value*> rows, Value* wide) {
+    if (are_adjacent(rows)) return emit_store(wide, rows.front());
+    for (auto [row, address] : enumerate(rows)) emit_store(gang_.row_of(wide, row), address);
+  }
+
+  void store_strided(StridedAddress& strided, Value* wide) {
+    auto store_rows = [&](auto store_row) {
+      for (auto [row, address] : enumerate(row_addresses(strided))) {
+        store_row(gang_.row_of(wide, row), address, row);
+      }
+      return nullptr;
+    };
+    auto in_memory_order = [&](Value* row) {
+      return strided.stride() > 0 ? row : gang_.CreateShuffleVector(row, column_order(-bytes_));
+    };
+    auto unmasked = [&] {
+      if (strided.stride() > 0) {
+        store_contiguous(row_addresses(strided), wide);
+        return nullptr;
+      }
+      return store_rows([&](Value* values, Value* address, unsigned) {
+        emit_store(in_memory_order(values), address);
+      });
+    };
+    auto masked = [&] {
+      bool has_masked_store = element_bytes_ >= 4 || gang_.options.has_mask_registers;
+      if (!is_private_ && !has_masked_store) {
+        store_indexed(wide, /*may_be_contiguous=*/false);
+        return nullptr;
+      }
+      return store_rows([&](Value* values, Value* address, unsigned row) {
+        values = in_memory_order(values);
+        Value* mask = in_memory_order(row_mask(row));
+        if (is_private_) {
+          emit_store(gang_.CreateSelect(mask, values, emit_load(values->getType(), address)),
+                     address);
+        } else {
+          gang_.CreateMaskedStore(values, address, alignment(), mask);
+        }
+      });
+    };
+
+    if (gang_.all_lanes_active() || instruction_.hasMetadata(kMayStoreAllLanes)) {
+      unmasked();
+    } else if (is_private_) {
+      masked();
+    } else {
+      gang_.emit_choice(gang_.is_full(gang_.mask()), unmasked, masked);
+    }
+  }
+
+  /// Takes the fast way if the addresses turn out to be contiguous after all.
+  Value* try_contiguous(const IndexedAddress& address, Value* indices,
+                        function_ref<Value*(SmallVector<Value*>)> contiguous,
+                        GangEmitter::Arm scattered) {
+    Value* is_contiguous = address.emit_is_contiguous(indices, bytes_);
+    if (is_contiguous == nullptr) return scattered();
+    auto from_first_lanes = [&] {
+      SmallVector<Value*> rows;
+      for (unsigned lane = 0; lane < layout_.width; lane += layout_.row_length) {
+        rows.push_back(address.emit(gang_.CreateExtractElement(indices, lane)));
+      }
+      return contiguous(rows);
+    };
+    return gang_.emit_choice(is_contiguous, from_first_lanes, scattered);
+  }
+
+  Value* load_indexed(bool may_be_contiguous) {
+    IndexedAddress address(gang_, pointer_);
+    Value* indices = gang_.CreateFreeze(gang_.vector(address.index()));
+    auto scattered = [&] { return gather(address, indices); };
+    gang_.remark("this load is a gather, unless its addresses turn out to be contiguous");
+    if (!may_be_contiguous) return scattered();
+    return try_contiguous(
+        address, indices, [&](auto rows) { return load_contiguous(rows); }, scattered);
+  }
+
+  Value* gather(const IndexedAddress& address, Value* indices) {
+    if (gang_.options.has_mask_registers && bytes_ >= 4 && per_lane() == 1) {
+      return gang_.CreateMaskedGather(gang_.wide_type(type_), gang_.vector(pointer_), alignment(),
+                                      gang_.mask(), Constant::getNullValue(gang_.wide_type(type_)));
+    }
+    Type* index_type = address.index()->getType();
+    if (!gang_.all_lanes_active()) {
+      // Inactive lanes repeat an active lane's load, which is cheaper than branching around them.
+      Value* safe =
+          gang_.read(gang_.spill(indices, index_type), gang_.lowest_bit(gang_.active_bits()));
+      indices = gang_.blend(gang_.mask(), indices, gang_.splat(safe, layout_.width));
+    }
+    LaneBuffer index_buffer = gang_.spill(indices, index_type);
+    LaneBuffer results = gang_.allocate(type_);
+    gang_.for_each_group(kUnrolledLanes, [&](Value* first) {
+      LaneBuffer group = {index_type, gang_.lane_address(index_buffer, first)};
+      SmallVector<Value*> values;
+      for (unsigned i = 0; i < kUnrolledLanes; ++i) {
+        values.push_back(emit_load(type_, address.emit(gang_.read(group, gang_.getInt32(i)))));
+      }
+      gang_.CreateAlignedStore(pack(values), gang_.lane_address(results, first), Align());
+    });
+    return gang_.reload(results);
+  }
+
+  Value* pack(ArrayRef<Value*> values) {
+    if (type_->isVectorTy()) return gang_.concatenate(values);
+    Value* packed = PoisonValue::get(elements(values.size()));
+    for (auto [i, value] : enumerate(values)) packed = gang_.CreateInsertElement(packed, value, i);
+    return packed;
+  }
+
+  void store_indexed(Value* wide, bool may_be_contiguous) {
+    IndexedAddress address(gang_, pointer_);
+    Value* indices = gang_.CreateFreeze(gang_.vector(address.index()));
+    auto scattered = [&] {
+      scatter(address, indices, wide);
+      return nullptr;
+    };
+    auto contiguous = [&](ArrayRef<Value*> rows) {
+      store_contiguous(rows, wide);
+      return nullptr;
+    };
+    gang_.remark("this store is a scatter, unless its addresses turn out to be contiguous");
+    if (may_be_contiguous) {
+      try_contiguous(address, indices, contiguous, scattered);
+    } else {
+      scattered();
+    }
+  }
+
+  void scatter(const IndexedAddress& address, Value* indices, Value* wide) {
+    LaneBuffer index_buffer = gang_.spill(indices, address.index()->getType());
+    LaneBuffer values = gang_.spill(wide, type_);
+    auto store_lane = [&](Value* lane) {
+      emit_store(gang_.read(values, lane), address.emit(gang_.read(index_buffer, lane)));
+    };
+    if (!gang_.all_lanes_active()) return gang_.for_each_active_lane(store_lane);
+    gang_.for_each_group(kUnrolledLanes / 2, [&](Value* first) {
+      for (unsigned i = 0; i < kUnrolledLanes / 2; ++i)
+        store_lane(gang_.CreateNUWAdd(first, gang_.getInt32(i)));
+    });
+  }
+
+  GangEmitter& gang_;
+  const GangLayout& layout_;
+  Instruction& instruction_;
+  Value* pointer_;
+  /// One lane's type in memory, its size, and the size of its elements if it is a short vector.
+  Type* type_;
+  int64_t bytes_;
+  int64_t element_bytes_;
+  bool is_private_;
+};
+
+/// Another core may be watching an atomic access to global memory, so it cannot be merged.
+bool needs_single_accesses(const Instruction& access) {
+  return !has_lane_addresses(getLoadStoreType(&access)) ||
+         (access.isAtomic() && !is_block_private(*getLoadStorePointerOperand(&access)));
+}
+
+}  // namespace
+
+Value* widen_load(GangEmitter& gang, LoadInst& load) {
+  return needs_single_accesses(load) ? gang.replicate(load) : Access(gang, load).load();
+}
+
+void widen_store(GangEmitter& gang, StoreInst& store) {
+  Value* value = store.getValueOperand();
+  Value* pointer = store.getPointerOperand();
+  if (gang.shapes[*pointer].is_uniform()) {
+    // When several lanes store to one place, any one of them may win.
+    Value* winner = gang.shapes[*value].is_uniform()
+                        ? gang.scalar(value)
+                        : gang.read(gang.spill(gang.vector(value), value->getType()),
+                                    gang.highest_bit(gang.active_bits()));
+    gang.emit_copy(store, {winner, gang.scalar(pointer)});
+  } else if (needs_single_accesses(store)) {
+    gang.replicate(store);
+  } else {
+    Access(gang, store).store(gang.vector(value));
+  }
+}
+
+void widen_address_check(GangEmitter& gang, CallInst& check) {
+  Value* address = check.getArgOperand(0);
+  auto check_one = [&](Value* one) { call_builtin(gang, Builtin::CheckAddress, {one}); };
+  if (gang.shapes[*address].is_uniform()) {
+    check_one(gang.scalar(address));
+    return;
+  }
+  Value* begin = call_builtin(gang, Builtin::ArenaBegin);
+  std::optional<StridedAddress> strided = StridedAddress::find(gang, address);
+  // With a margin, all valid memory is in the arena, whose guards catch the rest of a row.
+  if (strided && gang.options.readable_margin != 0 && isInt<16>(strided->stride())) {
+    for (unsigned row = 0; row < gang.layout.rows(); ++row) {
+      Value* start = strided->emit_row_start(row);
+      bool may_be_idle = gang.layout.rows() > 1;
+      check_one(may_be_idle
+                    ? gang.CreateSelect(gang.CreateIsNotNull(gang.active_bits(row)), start, begin)
+                    : start);
+    }
+    return;
+  }
+  unsigned width = gang.layout.width;
+  Value* outside =
+      gang.CreateICmpUGE(gang.CreateSub(gang.vector(address), gang.splat(begin, width)),
+                         gang.splat(call_builtin(gang, Builtin::ArenaSize), width));
+  gang.emit_rarely(gang.is_any(gang.CreateLogicalAnd(gang.mask(), outside)),
+                   [&] { gang.replicate(check); });
+}
+
+}  // namespace heddle::simd
