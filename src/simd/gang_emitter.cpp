@@ -95,7 +95,7 @@ Value* GangEmitter::emit_copy(const Instruction& instruction, ArrayRef<Value*> o
   Instruction* copy = instruction.clone();
   for (auto [index, operand] : enumerate(operands)) copy->setOperand(index, operand);
   copy->dropPoisonGeneratingAnnotations();
-  Insert(copy, instruction.getName());
+  Insert(copy);
   Constant* folded = ConstantFoldInstruction(copy, function_.getDataLayout());
   if (folded == nullptr) return copy;
   copy->eraseFromParent();

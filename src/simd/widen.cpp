@@ -78,8 +78,13 @@ class Widener {
     if (shapes_[instruction].is_varying() && value->getType() == instruction.getType()) {
       value = gang_.splat(value, layout_.width);
     }
-    if (isa<Instruction>(value) && !value->hasName()) value->setName(instruction.getName());
-    gang_.define(instruction, value);
+    define_parts(instruction, value);
+  }
+
+  void define_parts(Instruction& instruction, ArrayRef<Value*> parts) {
+    if (isa<Instruction>(parts.front()) && !parts.front()->hasName())
+      parts.front()->takeName(&instruction);
+    gang_.define(instruction, parts);
   }
 
   Value* widen_varying(Instruction& instruction) {
@@ -105,7 +110,7 @@ class Widener {
       rows.push_back(repeats ? rows.back() : gang_.emit_copy(instruction, operands));
       previous = operands;
     }
-    gang_.define(instruction, rows);
+    define_parts(instruction, rows);
   }
 
   void widen_builtin(CallInst& call, Builtin builtin) {
@@ -162,9 +167,9 @@ class Widener {
     Type* type = shapes_[phi].is_varying() ? gang_.wide_type(phi.getType()) : phi.getType();
     SmallVector<Value*> parts;
     for (unsigned row = 0; row < scalar_count(phi); ++row) {
-      parts.push_back(gang_.CreatePHI(type, phi.getNumIncomingValues(), phi.getName()));
+      parts.push_back(gang_.CreatePHI(type, phi.getNumIncomingValues()));
     }
-    gang_.define(phi, parts);
+    define_parts(phi, parts);
     phis_.emplace_back(&phi, parts);
   }
 

@@ -20,6 +20,7 @@ define void @kernel(ptr %context) {
 ; CHECK: store i32 %common, ptr %block_out
 ; A value that only passes through stays where it is.
 ; CHECK-LABEL: define internal void @kernel.region1
+; CHECK-SAME: {{[{]$}}
 ; CHECK-NOT: %gang_frame
 ; CHECK-NOT: %block_out
 ; CHECK: ret void
