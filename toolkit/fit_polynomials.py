@@ -13,7 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import mpmath as mp  # type: ignore[import-untyped]
+import mpmath as mp  # type: ignore[import-not-found]
 
 mp.mp.dps = 70
 Number = Any  # mpmath's numbers have no static type.
@@ -21,6 +21,18 @@ Function = Callable[[Number], Number]
 PRECISION = {"float": 24, "double": 53}
 SAMPLES = 160
 MAX_TERMS = 40
+
+
+def one(_: Number) -> Number:
+    return 1
+
+
+def identity(x: Number) -> Number:
+    return x
+
+
+def square(x: Number) -> Number:
+    return x * x
 
 
 @dataclass(frozen=True)
@@ -33,7 +45,7 @@ class Fit:
     high: Number
     exact: Function
     base: Function = lambda _: 0
-    factor: Function = lambda _: 1
+    factor: Function = one
     center: float = 0  # P is expanded in powers of x - center.
     tolerance: float = 0.25  # In units of 2^-precision, relative to `scale`.
     scale: Function | None = None  # The exact value, unless given.
@@ -113,9 +125,6 @@ def elementary(real: str) -> Iterator[Fit]:
     single = real == "float"
     eighth_turn = mp.pi / 4 * 1.005  # The quadrant comes from a rounded product.
     half_ln2 = mp.ln2 / 2 * 1.001
-    one: Function = lambda _: 1
-    identity: Function = lambda x: x
-    square: Function = lambda x: x * x
 
     yield odd("sin", mp.sin, eighth_turn)
     yield Fit("cos", "cos(x) = 1 + x^2 P(x^2)", 0, eighth_turn**2, of_root(mp.cos), one, identity,
@@ -167,10 +176,10 @@ def error_functions(real: str) -> Iterator[Fit]:
         return (1 + 2 * x) * erfcx(x)
 
     yield Fit("erfcx", "(1 + 2 x) erfcx(x) = 1 + u P(2 u - 1), where u = x / (x + 3)", -1, 1,
-              flattened, lambda _: 1, lambda q: (1 + q) / 2, tolerance=0.5)  # fmt: skip
+              flattened, one, lambda q: (1 + q) / 2, tolerance=0.5)  # fmt: skip
     yield Fit("erfinv", "erfinv(x) = x (sqrt(pi) / 2 + w P(w)), where w = -log(1 - x^2)", 0, 6.25,
               lambda w: erfinv_of_log(w) / mp.sqrt(-mp.expm1(-w)), lambda _: mp.sqrt(mp.pi) / 2,
-              lambda w: w, center=3, tolerance=0.5)  # fmt: skip
+              identity, center=3, tolerance=0.5)  # fmt: skip
     yield Fit("erfinv_tail", "erfinv(x) = s + P(1 / sqrt(s)), where s^2 = -log(1 - x^2)",
               (104 if single else 745) ** -0.25, 6.25**-0.25, lambda t: erfinv_of_log(t**-4),
               lambda t: t**-2, center=0.4375, tolerance=0.5)  # fmt: skip
@@ -179,20 +188,19 @@ def error_functions(real: str) -> Iterator[Fit]:
 def gamma_functions() -> Iterator[Fit]:
     for name, zero in (("one", 1), ("two", 2)):
         yield Fit(f"lgamma_near_{name}", f"lgamma({zero} + x) = x P(x)", -0.5, 0.5,
-                  partial(lambda zero, x: mp.loggamma(zero + x), zero), factor=lambda x: x,
+                  partial(lambda zero, x: mp.loggamma(zero + x), zero), factor=identity,
                   tolerance=0.5)  # fmt: skip
 
     def remainder(x: Number) -> Number:
         return mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2
 
     yield Fit("stirling", "What Stirling's formula leaves of lgamma(x) is P(1 / x^2) / x", 0, 0.01,
-              lambda z: remainder(z**-0.5), factor=mp.sqrt, scale=lambda _: 1)  # fmt: skip
+              lambda z: remainder(z**-0.5), factor=mp.sqrt, scale=one)  # fmt: skip
 
 
 def bessel_functions(order: int) -> Iterator[Fit]:
     j, y, i = (partial(f, order) for f in (mp.besselj, mp.bessely, mp.besseli))
-    power: Function = lambda z: mp.sqrt(z) ** order
-    times = "x " * order
+    power, times = (mp.sqrt, "x ") if order else (one, "")
 
     def y_regular(x: Number) -> Number:
         return y(x) - 2 / mp.pi * (mp.log(x) * j(x) - order / x)
@@ -207,7 +215,7 @@ def bessel_functions(order: int) -> Iterator[Fit]:
     yield Fit(f"hankel_p{order}", f"Hankel's P{order}(x) is P(1 / x^2)", 0, 1 / 64,
               lambda z: hankel(z).real, tolerance=1)  # fmt: skip
     yield Fit(f"hankel_q{order}", f"Hankel's Q{order}(x) is P(1 / x^2) / x", 0, 1 / 64,
-              lambda z: hankel(z).imag, factor=mp.sqrt, scale=lambda _: 1, tolerance=1)  # fmt: skip
+              lambda z: hankel(z).imag, factor=mp.sqrt, scale=one, tolerance=1)  # fmt: skip
     yield Fit(f"i{order}", f"I{order}(x) = {times}P(x^2)", 0, 36, of_root(i), factor=power)
     yield Fit(f"i{order}_tail", f"I{order}(x) = exp(x) P(1 / x) / sqrt(x)", 1 / 720, 1 / 6,
               lambda t: i(1 / t) * mp.exp(-1 / t) / mp.sqrt(t), center=0.0625,

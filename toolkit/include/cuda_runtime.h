@@ -28,7 +28,9 @@
 #include "heddle/atomics.h"
 #include "heddle/cached_access.h"
 #include "heddle/integer_intrinsics.h"
+#include "heddle/surface_functions.h"
 #include "heddle/synchronization.h"
+#include "heddle/texture_functions.h"
 #include "heddle/warp.h"
 #endif
 

@@ -1,4 +1,4 @@
-// Converts to and from the floating-point formats of 8 and 16 bits, in portable C++.
+// Converts to and from the floating-point formats of 16 bits and fewer, in portable C++.
 #pragma once
 
 #include "../../device_types.h"
@@ -15,23 +15,27 @@ __HEDDLE_NARROW__ _To bit_cast(const _From& from) {
   return to;
 }
 
-// A sign, an exponent and a fraction. Without infinities, only the last code is NaN.
-template <int _ExponentBits, int _FractionBits, bool _HasInfinity = true>
+// What the largest codes stand for.
+enum Specials { kInfinityAndNans, kOneNan, kOnlyNumbers };
+
+// A sign, an exponent and a fraction. A format of only numbers takes NaN to its largest.
+template <int _ExponentBits, int _FractionBits, Specials _Specials = kInfinityAndNans>
 struct Encoding {
   static constexpr int kFractionBits = _FractionBits;
   static constexpr int kLeastExponent = 2 - (1 << (_ExponentBits - 1));
   static constexpr unsigned kSign = 1u << (_ExponentBits + _FractionBits);
   static constexpr unsigned kNan = kSign - 1;
-  static constexpr unsigned kOverflow = _HasInfinity ? kSign - (1u << _FractionBits) : kNan;
+  static constexpr unsigned kOverflow =
+      kSign - (_Specials == kInfinityAndNans ? 1u << _FractionBits : _Specials == kOneNan);
   static constexpr unsigned kLargest = kOverflow - 1;
   static constexpr unsigned kOne = unsigned(1 - kLeastExponent) << _FractionBits;
 
   static __HEDDLE_NARROW__ bool is_nan(unsigned code) {
-    return (code & ~kSign) > kOverflow || (code & ~kSign) == kNan;
+    return (code & (kSign - 1)) >= kOverflow + (_Specials != kOneNan);
   }
 
   static __HEDDLE_NARROW__ float decode(unsigned code) {
-    const unsigned magnitude = code & ~kSign;
+    const unsigned magnitude = code & (kSign - 1);
     const unsigned offset = unsigned(126 + kLeastExponent) << 23;
     const float normal = bit_cast<float>((magnitude << (23 - kFractionBits)) + offset);
     const float subnormal =
@@ -61,6 +65,15 @@ struct Encoding {
     const bool overflows = !saturate && (nearest || outward || bits << 1 == Word(0x7ff) << 53);
     const unsigned magnitude = code <= kLargest ? code : kLargest + overflows;
     return x != x ? kNan : magnitude | (negative ? kSign : 0);
+  }
+};
+
+// Converts as the constructors of the formats under 16 bits do, unless told otherwise.
+template <class _Encoding>
+struct Saturating : _Encoding {
+  static __HEDDLE_NARROW__ unsigned encode(double x, cudaRoundMode mode = cudaRoundNearest,
+                                           bool saturate = true) {
+    return _Encoding::encode(x, mode, saturate);
   }
 };
 

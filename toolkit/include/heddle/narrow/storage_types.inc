@@ -1,16 +1,18 @@
-// The types of cuda_fp8.h. They only store numbers, and every conversion is explicit.
-#pragma once
+// The types of the formats under 16 bits, singly and in twos and fours. They only store numbers,
+// and every conversion is explicit. cuda_fp8.h, cuda_fp6.h and cuda_fp4.h include this, having set:
+//   __HEDDLE_FAMILY(suffix)   the family's name with a suffix, as in __nv_fp8x2_storage_t
+//   __HEDDLE_FORMATS(X)       X(name, class) for each format
+//   __HEDDLE_SLOT             the bits that a number takes in a pair
+//   __HEDDLE_NO_CONSTRUCTORS, __HEDDLE_NO_OPERATORS   if the program asks for that
 
-#include "fp8_conversions.h"
-
-#ifdef __CUDA_NO_FP8_CONVERSIONS__
+#ifdef __HEDDLE_NO_CONSTRUCTORS
 #define __HEDDLE_CONSTRUCTOR(...)
 #else
 #define __HEDDLE_CONSTRUCTOR(Type, parameters, code) \
   __HEDDLE_NARROW__ explicit Type parameters : __x(decltype(__x)(code)) {}
 #endif
 
-#if defined(__CUDA_NO_FP8_CONVERSIONS__) || defined(__CUDA_NO_FP8_CONVERSION_OPERATORS__)
+#if defined(__HEDDLE_NO_CONSTRUCTORS) || defined(__HEDDLE_NO_OPERATORS)
 #define __HEDDLE_CONVERSION(...)
 #else
 #define __HEDDLE_CONVERSION(To, ...) \
@@ -23,27 +25,29 @@
   __HEDDLE_CONSTRUCTOR(Type, (Integer __n), __code(__heddle_narrow::to_sticky_double(__n))) \
   __HEDDLE_TO_INTEGER(Integer)
 
-// What all the types have. __code packs numbers, the first in the lowest byte, and __at reads one.
-#define __HEDDLE_STORAGE(Type, Storage, Format)                                                 \
- private:                                                                                       \
-  static __HEDDLE_NARROW__ unsigned __code(double __a) { return Format::encode(__a); }          \
-  template <class _Vector>                                                                      \
-  static __HEDDLE_NARROW__ unsigned __code2(_Vector __v) {                                      \
-    return __code(__v.x) | __code(__v.y) << 8;                                                  \
-  }                                                                                             \
-  template <class _Vector>                                                                      \
-  static __HEDDLE_NARROW__ unsigned __code4(_Vector __v) {                                      \
-    return __code2(__v) | __code(__v.z) << 16 | __code(__v.w) << 24;                            \
-  }                                                                                             \
-  __HEDDLE_NARROW__ float __at(int __i) const { return Format::decode(__x >> 8 * __i & 0xff); } \
-                                                                                                \
- public:                                                                                        \
-  Storage __x;                                                                                  \
+// What all the types have. __code packs numbers, the first in the lowest bits, and __at reads one.
+#define __HEDDLE_STORAGE(Type, Storage, Format)                                                    \
+ private:                                                                                          \
+  static __HEDDLE_NARROW__ unsigned __code(double __a) { return Format::encode(__a); }             \
+  template <class _Vector>                                                                         \
+  static __HEDDLE_NARROW__ unsigned __code2(_Vector __v) {                                         \
+    return __code(__v.x) | __code(__v.y) << __HEDDLE_SLOT;                                         \
+  }                                                                                                \
+  template <class _Vector>                                                                         \
+  static __HEDDLE_NARROW__ unsigned __code4(_Vector __v) {                                         \
+    return __code2(__v) | __code(__v.z) << 2 * __HEDDLE_SLOT | __code(__v.w) << 3 * __HEDDLE_SLOT; \
+  }                                                                                                \
+  __HEDDLE_NARROW__ float __at(int __i) const {                                                    \
+    return Format::decode(__x >> __HEDDLE_SLOT * __i & ((1 << __HEDDLE_SLOT) - 1));                \
+  }                                                                                                \
+                                                                                                   \
+ public:                                                                                           \
+  Storage __x;                                                                                     \
   Type() = default;
 
 #define __HEDDLE_SINGLE(Type, Format)                                              \
   struct Type {                                                                    \
-    __HEDDLE_STORAGE(Type, __nv_fp8_storage_t, Format)                             \
+    __HEDDLE_STORAGE(Type, __HEDDLE_FAMILY(_storage_t), Format)                    \
     __HEDDLE_CONSTRUCTOR(Type, (double __a), __code(__a))                          \
     __HEDDLE_CONSTRUCTOR(Type, (float __a), __code(__a))                           \
     __HEDDLE_CONSTRUCTOR(Type, (__half __a), __code(__half2float(__a)))            \
@@ -68,7 +72,7 @@
 
 #define __HEDDLE_PAIR(Type, Format)                                                    \
   struct Type {                                                                        \
-    __HEDDLE_STORAGE(Type, __nv_fp8x2_storage_t, Format)                               \
+    __HEDDLE_STORAGE(Type, __HEDDLE_FAMILY(x2_storage_t), Format)                      \
     __HEDDLE_CONSTRUCTOR(Type, (double2 __v), __code2(__v))                            \
     __HEDDLE_CONSTRUCTOR(Type, (float2 __v), __code2(__v))                             \
     __HEDDLE_CONSTRUCTOR(Type, (__half2 __v), __code2(__half22float2(__v)))            \
@@ -80,28 +84,27 @@
 
 #define __HEDDLE_QUARTET(Type, Format)                                                            \
   struct Type {                                                                                   \
-    __HEDDLE_STORAGE(Type, __nv_fp8x4_storage_t, Format)                                          \
+    __HEDDLE_STORAGE(Type, __HEDDLE_FAMILY(x4_storage_t), Format)                                 \
     __HEDDLE_CONSTRUCTOR(Type, (const double4& __v), __code4(__v))                                \
     __HEDDLE_CONSTRUCTOR(Type, (const double4_16a& __v), __code4(__v))                            \
     __HEDDLE_CONSTRUCTOR(Type, (const double4_32a& __v), __code4(__v))                            \
     __HEDDLE_CONSTRUCTOR(Type, (float4 __v), __code4(__v))                                        \
     __HEDDLE_CONSTRUCTOR(Type, (__half2 __low, __half2 __high),                                   \
-                         __code2(__half22float2(__low)) | __code2(__half22float2(__high)) << 16)  \
+                         __code2(__half22float2(__low)) | __code2(__half22float2(__high))         \
+                                                              << 2 * __HEDDLE_SLOT)               \
     __HEDDLE_CONSTRUCTOR(Type, (__nv_bfloat162 __low, __nv_bfloat162 __high),                     \
                          __code2(__bfloat1622float2(__low)) | __code2(__bfloat1622float2(__high)) \
-                                                                  << 16)                          \
+                                                                  << 2 * __HEDDLE_SLOT)           \
     __HEDDLE_CONVERSION(float4, {__at(0), __at(1), __at(2), __at(3)})                             \
   };
 
-#define __HEDDLE_FP8_TYPES(name, Format)   \
-  __HEDDLE_SINGLE(__nv_fp8_##name, Format) \
-  __HEDDLE_PAIR(__nv_fp8x2_##name, Format) \
-  __HEDDLE_QUARTET(__nv_fp8x4_##name, Format)
-__HEDDLE_FP8_TYPES(e4m3, __heddle_narrow::E4m3)
-__HEDDLE_FP8_TYPES(e5m2, __heddle_narrow::E5m2)
-__HEDDLE_FP8_TYPES(e8m0, __heddle_narrow::E8m0)
+#define __HEDDLE_TYPES(name, Format)                                 \
+  __HEDDLE_SINGLE(__HEDDLE_FAMILY(_##name), __heddle_narrow::Format) \
+  __HEDDLE_PAIR(__HEDDLE_FAMILY(x2_##name), __heddle_narrow::Format) \
+  __HEDDLE_QUARTET(__HEDDLE_FAMILY(x4_##name), __heddle_narrow::Format)
+__HEDDLE_FORMATS(__HEDDLE_TYPES)
 
-#undef __HEDDLE_FP8_TYPES
+#undef __HEDDLE_TYPES
 #undef __HEDDLE_QUARTET
 #undef __HEDDLE_PAIR
 #undef __HEDDLE_SINGLE
@@ -110,3 +113,8 @@ __HEDDLE_FP8_TYPES(e8m0, __heddle_narrow::E8m0)
 #undef __HEDDLE_TO_INTEGER
 #undef __HEDDLE_CONVERSION
 #undef __HEDDLE_CONSTRUCTOR
+#undef __HEDDLE_NO_OPERATORS
+#undef __HEDDLE_NO_CONSTRUCTORS
+#undef __HEDDLE_SLOT
+#undef __HEDDLE_FORMATS
+#undef __HEDDLE_FAMILY
