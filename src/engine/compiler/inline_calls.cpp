@@ -28,7 +28,8 @@ void inline_calls(Module& module, function_ref<void(Function&)> simplify) {
   for (Function* function : order.callees_first) {
     size_t inlined = 0;
     // Inlining splits the caller's block, which is cheapest when little of it follows.
-    for (CallInst* call : reverse(instructions_of<CallInst>(*function))) {
+    SmallVector<CallInst*> calls = instructions_of<CallInst>(*function);
+    for (CallInst* call : reverse(calls)) {
       auto callee = inlinable_sizes.find(call->getCalledFunction());
       if (callee == inlinable_sizes.end()) continue;
       if (inlined + callee->second > kMaxInlinedInstructions) continue;
