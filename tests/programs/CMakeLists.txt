@@ -8,10 +8,13 @@ if(NOT EXISTS ${PROJECT_BINARY_DIR}/toolkit/include/cccl)
   list(FILTER sources EXCLUDE REGEX "^cccl/")
 endif()
 
+# Ninja gives a target the path that a file of its name would have in this folder.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+
 foreach(source IN LISTS sources)
   string(REGEX REPLACE "\\.cu$" "" stem ${source})
   string(REPLACE "/" "-" name program-${stem})
-  set(program ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/bin/${name})
 
   file(STRINGS ${source} flags LIMIT_COUNT 1 REGEX "^// nvcc:")
   string(REPLACE "// nvcc:" "" flags "${flags}")
