@@ -31,31 +31,20 @@ Displaced peel_constants(Value* pointer, const DataLayout& layout) {
     } else if (match(result.base, m_AddLike(m_Value(inner), m_APInt(addend)))) {
       step = *addend;
     } else if (!match(result.base, m_IntToPtr(m_Value(inner))) ||
-               !inner->getType()->isIntOrIntVectorTy(32)) {
+               !inner->getType()->isIntegerTy(32)) {
       return result;
     }
     int64_t displacement = result.displacement + step.getSExtValue();
-    if (std::abs(displacement) > kMaxDisplacement ||
-        inner->getType()->isVectorTy() != pointer->getType()->isVectorTy()) {
-      return result;
-    }
+    if (std::abs(displacement) > kMaxDisplacement) return result;
     result = {inner, displacement};
   }
 }
 
 Value* generic_address(IRBuilderBase& builder, Value* pointer) {
   auto [offset, displacement] = peel_constants(pointer, builder.GetInsertBlock()->getDataLayout());
-  Type* type = offset->getType();
-  if (type->isPtrOrPtrVectorTy()) {
-    offset = builder.CreatePtrToInt(offset, type->getWithNewType(builder.getInt32Ty()));
-  }
-  offset = builder.CreateSExt(offset, type->getWithNewType(builder.getInt64Ty()));
+  offset = builder.CreateBitOrPointerCast(offset, builder.getInt32Ty());
+  offset = builder.CreateSExt(offset, builder.getInt64Ty());
   Value* window = ir::call_builtin(builder, ir::Builtin::SharedWindow);
-  if (type->isVectorTy()) {
-    // A gather has one scalar base.
-    return builder.CreatePtrAdd(builder.CreatePtrAdd(window, builder.getInt64(displacement)),
-                                offset);
-  }
   return builder.CreatePtrAdd(builder.CreatePtrAdd(window, offset), builder.getInt64(displacement));
 }
 

@@ -8,6 +8,7 @@
 #include "ir/builtins.h"
 #include "ir/pass_runner.h"
 #include "lift/lift.h"
+#include "simd/spread_masks.h"
 #include "simd/vectorize.h"
 #include "support/error.h"
 
@@ -19,7 +20,8 @@ namespace {
 constexpr llvm::StringLiteral kScalarCleanUp =
     "sroa<modify-cfg>,early-cse,instcombine<no-verify-fixpoint>,simplifycfg<no-switch-to-lookup>";
 constexpr llvm::StringLiteral kFinalCleanUp =
-    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg<no-switch-to-lookup>,"
+    "function(sroa<modify-cfg>,early-cse,instcombine<no-verify-fixpoint>,simplifycfg<no-switch-to-"
+    "lookup>,"
     "loop-mssa(licm<allowspeculation>),early-cse<memssa>,adce)";
 
 /// A local variable may hold the address of another, so one round can make work for the next.
@@ -31,6 +33,7 @@ simd::Options vectorizer_options(const CompileRequest& request) {
           .gang_width = request.gang_width,
           .register_bytes = request.vector_unit->register_bytes,
           .register_count = request.vector_unit->register_count,
+          .has_mask_registers = request.vector_unit->has_mask_registers,
           .readable_margin = request.facts.only_arena_memory ? kReadableMarginBytes : 0,
           .indices_do_not_wrap = request.facts.only_small_allocations};
 }
@@ -94,6 +97,7 @@ CompiledKernel compile_kernel(const CompileRequest& request) {
   });
   // While still scalar, so that the vectoriser can tell which checks are the same for a whole gang.
   run("check-addresses", [&] { check_addresses(module, request.facts); });
+  run("lower-shared-memory", [&] { lower_shared_memory(module); });
 
   choose_path(kernel, request, run, result);
   if (result.gang_width == 0) run("interleave-threads", [&] { interleave_threads(module); });
@@ -102,9 +106,11 @@ CompiledKernel compile_kernel(const CompileRequest& request) {
   // From here on it is ordinary code for the host.
   run("check-stack", [&] { result.stack_grows = check_stack(module); });
   run("lower-arithmetic", [&] { lower_arithmetic(module, *request.vector_unit); });
-  run("lower-shared-memory", [&] { lower_shared_memory(module); });
   run("lower-builtins", [&] { lower_builtins(module, request.facts); });
   run.optional("final-clean-up", [&] { run.run_llvm(kFinalCleanUp); });
+  if (result.gang_width != 0 && !request.vector_unit->has_mask_registers) {
+    run.optional("spread-masks", [&] { simd::spread_masks(kernel); });
+  }
 
   ObjectCode object;
   run("generate-code", [&] { object = generator.generate(module); });

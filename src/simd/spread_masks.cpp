@@ -1,0 +1,102 @@
+#include "simd/spread_masks.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace heddle::simd {
+namespace {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+bool is_mask(const Value& value) {
+  return value.getType()->isVectorTy() && value.getType()->isIntOrIntVectorTy(1);
+}
+
+/// Whether the instruction only makes a mask out of other masks.
+bool combines_masks(const Instruction& instruction) {
+  return is_mask(instruction) &&
+         (isa<PHINode, SelectInst, FreezeInst>(instruction) || instruction.isBitwiseLogicOp());
+}
+
+class MaskSpreader {
+ public:
+  void run(Function& function) {
+    SmallVector<Instruction*> masks;
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
+      for (Instruction& instruction : *block) {
+        if (is_mask(instruction)) masks.push_back(&instruction);
+      }
+    }
+    for (Instruction* mask : masks) spread_[mask] = spread(*mask);
+    for (Instruction* mask : masks) {
+      if (auto* phi = dyn_cast<PHINode>(mask)) complete(*phi);
+      narrow_at_uses(*mask);
+    }
+    for (Instruction* mask : masks) {
+      if (combines_masks(*mask)) mask->dropAllReferences();
+    }
+    for (Instruction* mask : masks) {
+      if (combines_masks(*mask)) mask->eraseFromParent();
+    }
+  }
+
+ private:
+  static Type* spread_type(const Value& mask) { return mask.getType()->getWithNewBitWidth(32); }
+
+  Value* spread_form(IRBuilderBase& builder, Value* mask) const {
+    Value* known = spread_.lookup(mask);
+    return known != nullptr ? known : builder.CreateSExt(mask, spread_type(*mask));
+  }
+
+  Value* spread(Instruction& mask) const {
+    IRBuilder<> builder(&mask);
+    if (isa<PHINode>(mask)) return builder.CreatePHI(spread_type(mask), mask.getNumOperands());
+    if (!combines_masks(mask)) {
+      builder.SetInsertPoint(mask.getNextNode());
+      return builder.CreateSExt(&mask, spread_type(mask));
+    }
+    auto operand = [&](unsigned index) { return spread_form(builder, mask.getOperand(index)); };
+    if (auto* logic = dyn_cast<BinaryOperator>(&mask)) {
+      return builder.CreateBinOp(logic->getOpcode(), operand(0), operand(1));
+    }
+    if (isa<FreezeInst>(mask)) return operand(0);
+    if (!is_mask(*mask.getOperand(0))) {
+      return builder.CreateSelect(mask.getOperand(0), operand(1), operand(2));
+    }
+    if (match(&mask, m_LogicalAnd())) return builder.CreateAnd(operand(0), operand(1));
+    if (match(&mask, m_LogicalOr())) return builder.CreateOr(operand(0), operand(2));
+    return builder.CreateSelect(builder.CreateIsNeg(operand(0)), operand(1), operand(2));
+  }
+
+  void complete(PHINode& phi) const {
+    for (auto [value, block] : zip(phi.incoming_values(), phi.blocks())) {
+      IRBuilder<> builder(block->getTerminator());
+      cast<PHINode>(spread_.at(&phi))->addIncoming(spread_form(builder, value), block);
+    }
+  }
+
+  /// Instruction selection folds a sign test into the blend or the bit extraction after it.
+  void narrow_at_uses(Instruction& mask) const {
+    Value* wide = spread_.at(&mask);
+    for (Use& use : make_early_inc_range(mask.uses())) {
+      auto* user = cast<Instruction>(use.getUser());
+      bool is_at_hand = !combines_masks(mask) && user->getParent() == mask.getParent();
+      if (user == wide || combines_masks(*user) || is_at_hand) continue;
+      use.set(IRBuilder<>(user).CreateIsNeg(wide));
+    }
+  }
+
+  DenseMap<const Value*, Value*> spread_;
+};
+
+}  // namespace
+
+void spread_masks(Function& function) {
+  removeUnreachableBlocks(function);
+  MaskSpreader().run(function);
+}
+
+}  // namespace heddle::simd
