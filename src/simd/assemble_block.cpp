@@ -267,6 +267,7 @@ bool runs_all_lanes(const SplitKernel& split, const GangLayout& layout, unsigned
 
 void assemble_block(Function& kernel, const SplitKernel& split, const GangLayout& layout,
                     uint64_t frame_offset) {
+  kernel.getEntryBlock().eraseFromParent();
   BlockAssembler(kernel, split, layout, frame_offset).run();
 }
 

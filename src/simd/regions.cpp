@@ -134,6 +134,7 @@ SplitKernel split_into_regions(Function& kernel, const GangLayout& layout) {
   Function* whole = create_region_function(kernel, ".whole");
   whole->splice(whole->end(), &kernel);
   kernel.getArg(0)->replaceAllUsesWith(whole->getArg(kContext));
+  new UnreachableInst(kernel.getContext(), BasicBlock::Create(kernel.getContext(), "", &kernel));
 
   std::vector<Cut> cuts = cut_at_builtins(*whole, whole->getArg(kVotes), whole->getArg(kVoteCount));
   SplitKernel split;
