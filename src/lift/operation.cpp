@@ -96,6 +96,20 @@ Access Operation::access(Access otherwise) const {
                 otherwise);
 }
 
+AtomicOperation Operation::atomic_operation() const {
+  using enum AtomicOperation;
+  return choose(*this,
+                {{"and", And},
+                 {"or", Or},
+                 {"xor", Xor},
+                 {"min", Min},
+                 {"max", Max},
+                 {"inc", Increment},
+                 {"dec", Decrement},
+                 {"exch", Exchange}},
+                Add);
+}
+
 const Decoded::Binding* Operation::find(std::string_view name) const {
   auto found = std::ranges::find(decoded_.operands, name, &Decoded::Binding::name);
   return found == decoded_.operands.end() ? nullptr : &*found;

@@ -32,6 +32,7 @@ class Operation {
   unsigned vector_length() const;
   /// What `.volatile`, `.acquire` and their like ask for, or `otherwise`.
   Access access(Access otherwise) const;
+  AtomicOperation atomic_operation() const;
 
   bool has_operand(std::string_view name) const { return find(name) != nullptr; }
   const ptx::Operand& operand(std::string_view name) const { return *binding(name).operand; }

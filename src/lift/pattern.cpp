@@ -27,6 +27,7 @@ constexpr std::pair<std::string_view, std::string_view> kNamedLists[] = {
     {"$keep", "L2::evict_normal|L2::evict_unchanged|L2::evict_first|L2::evict_last"},
     {"$hint", "L2::cache_hint"},
     {"$prefetch", "L2::64B|L2::128B|L2::256B"},
+    {"$wmma", "m16n16k16|m8n32k16|m32n8k16"},
     {"$geometry", "1d|2d|3d|a1d|a2d"},
 };
 
@@ -204,7 +205,8 @@ Pattern::Pattern(const Form& form) : form(&form) {
     } else if (ptx::find_type(piece)) {
       type_choices.push_back(read_types(piece));
     } else {
-      modifiers.push_back({.is_optional = piece.ends_with('}')});
+      modifiers.push_back(
+          {.is_optional = piece.ends_with('}'), .types_before = type_choices.size()});
       add_choices(modifiers.back().choices, piece.substr(0, piece.find('}')));
     }
   }
@@ -238,7 +240,7 @@ std::span<const Family* const> instruction_table() {
   using namespace families;
   static constexpr const Family* kTable[] = {
       &kUnsupported, &kInteger, &kLogic, &kFloat,   &kApproximate, &kCompare, &kConvert, &kVideo,
-      &kMemory,      &kAtomic,  &kAsync, &kControl, &kSynchronize, &kMatrix,  &kTexture};
+      &kMemory,      &kAtomic,  &kAsync, &kControl, &kSynchronize, &kMatrix,  &kTexture, &kSurface};
   return kTable;
 }
 

@@ -17,6 +17,8 @@ using TypeList = std::vector<ptx::Type>;
 struct ModifierPattern {
   std::vector<std::string_view> choices;
   bool is_optional = false;
+  /// Its place in the manual's order.
+  size_t types_before = 0;
 };
 
 struct OperandPattern {

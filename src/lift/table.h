@@ -76,7 +76,7 @@ struct Family {
 /// Each is defined in the file of its name, under instructions/.
 namespace families {
 extern const Family kInteger, kLogic, kFloat, kApproximate, kCompare, kConvert, kVideo, kMemory,
-    kAtomic, kAsync, kControl, kSynchronize, kMatrix, kTexture, kUnsupported;
+    kAtomic, kAsync, kControl, kSynchronize, kMatrix, kTexture, kSurface, kUnsupported;
 }
 
 /// An instruction has the first form that it matches.

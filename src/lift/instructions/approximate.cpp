@@ -1,4 +1,6 @@
 // The instructions for which PTX gives only an error bound. The polynomials are minimax fits.
+#include "lift/instructions/approximate.h"
+
 #include <numbers>
 
 #include "lift/instructions/float_modifiers.h"
@@ -30,33 +32,14 @@ Expr lift_sin_or_cos(const Operation& in) {
 }
 
 Expr lift_ex2(const Operation& in) {
-  // In this order, the comparisons let a NaN through.
-  Expr x = widen(in["a"]);
-  x = select(x < -152, -152, x);
-  x = select(x > 129, 129, x);
-  Expr shifted = x + kIntegerShifter;
-  Expr fraction = polynomial(
-      x - (shifted - kIntegerShifter),
-      {1, 0.693147182, 0.240226477, 0.0555033237, 0.00961843692, 0.00133988785, 0.000153533751});
-  // Two factors reach the subnormals and infinity.
-  Expr exponent = shifted.as_signed() - Expr(kIntegerShifter).to(kF32).as_signed();
-  Expr half = exponent >> 1;
-  Expr result = fraction * power_of_two(kF32, half) * power_of_two(kF32, exponent - half);
-  return round_to(in.type(), flush_if_asked(in, result));
+  return round_to(in.type(), flush_if_asked(in, approximate_exp2(widen(in["a"]))));
 }
 
 Expr lift_lg2(const Operation& in) {
-  constexpr int32_t kRootOfHalf = 0x3F3504F3;
   Expr x = float_operand(in, "a");
-  Expr is_tiny = in.has("ftz") ? from_bits(kPred, 0) : x < 0x1p-126;
-  Expr bits = select(is_tiny, x * 0x1p24, x).as_signed();
-  Expr exponent = (bits - kRootOfHalf) >> 23;
-  Expr f = (bits - (exponent << 23)).as(kF32) - 1;
-  Expr slope = polynomial(f, {1.44269502, -0.721347332, 0.480910659, -0.360703677, 0.287916183,
-                              -0.23894462, 0.215716049, -0.207271457, 0.125837937});
-  Expr result = fma(f, slope, exponent.to(kF32) - select(is_tiny, 24.0, 0.0));
-  result = select(x > 0, result, select(x == 0, -kInfinity, canonical_nan(kF32)));
-  return select(x == kInfinity, x, result);
+  if (in.has("ftz")) return approximate_log2(x);
+  Expr is_tiny = x < 0x1p-126;
+  return approximate_log2(select(is_tiny, x * 0x1p24, x)) - select(is_tiny, 24.0, 0.0);
 }
 
 /// A Padé approximant, up to where it reaches one.
@@ -120,6 +103,31 @@ constexpr Form kForms[] = {
 };
 
 }  // namespace
+
+Expr approximate_exp2(Expr x) {
+  // In this order, the comparisons let a NaN through.
+  x = select(x < -152, -152, x);
+  x = select(x > 129, 129, x);
+  Expr shifted = x + kIntegerShifter;
+  Expr fraction = polynomial(
+      x - (shifted - kIntegerShifter),
+      {1, 0.693147182, 0.240226477, 0.0555033237, 0.00961843692, 0.00133988785, 0.000153533751});
+  // Two factors reach the subnormals and infinity.
+  Expr exponent = shifted.as_signed() - Expr(kIntegerShifter).to(kF32).as_signed();
+  Expr half = exponent >> 1;
+  return fraction * power_of_two(kF32, half) * power_of_two(kF32, exponent - half);
+}
+
+Expr approximate_log2(Expr x) {
+  constexpr int32_t kRootOfHalf = 0x3F3504F3;
+  Expr exponent = (x.as_signed() - kRootOfHalf) >> 23;
+  Expr f = (x.as_signed() - (exponent << 23)).as(kF32) - 1;
+  Expr slope = polynomial(f, {1.44269502, -0.721347332, 0.480910659, -0.360703677, 0.287916183,
+                              -0.23894462, 0.215716049, -0.207271457, 0.125837937});
+  Expr result = select(x > 0, fma(f, slope, exponent.to(kF32)),
+                       select(x == 0, -kInfinity, canonical_nan(kF32)));
+  return select(x == kInfinity, x, result);
+}
 
 constinit const Family families::kApproximate = {"Approximate functions", kForms, true};
 

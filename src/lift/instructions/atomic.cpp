@@ -5,12 +5,6 @@
 namespace heddle::lift {
 namespace {
 
-constexpr std::pair<std::string_view, AtomicOperation> kOperations[] = {
-    {"and", AtomicOperation::And},       {"or", AtomicOperation::Or},
-    {"xor", AtomicOperation::Xor},       {"min", AtomicOperation::Min},
-    {"max", AtomicOperation::Max},       {"inc", AtomicOperation::Increment},
-    {"dec", AtomicOperation::Decrement}, {"exch", AtomicOperation::Exchange}};
-
 Expr update_narrow_float(const Operation& in, Pointer pointer, Expr value, Access access) {
   if (value.type() == kF16 && in.has("add"))
     return atomic_update(pointer, AtomicOperation::Add, value, access);
@@ -31,12 +25,9 @@ Expr update(const Operation& in, Pointer pointer, Expr value) {
     return concatenate(low, update(in, pointer + type.lane().bytes(), value.piece(type.lane(), 1)));
   }
   if (type == kF16 || type == kBF16) return update_narrow_float(in, pointer, value, access);
-  for (auto [modifier, operation] : kOperations) {
-    if (in.has(modifier)) return atomic_update(pointer, operation, value, access);
-  }
   // A GPU's adder for global memory takes a subnormal f32 for zero.
   if (type == kF32 && in.space() == ptx::Space::Global) value = flush_subnormal(value);
-  return atomic_update(pointer, AtomicOperation::Add, value, access);
+  return atomic_update(pointer, in.atomic_operation(), value, access);
 }
 
 void lift_atom(const Operation& in) {
