@@ -20,6 +20,13 @@ foreach(name
   endif()
 endforeach()
 
+# A glob, so that the next build notices when scripts/install-cccl has run.
+set(HEDDLE_CCCL ${PROJECT_SOURCE_DIR}/.cache/cccl CACHE PATH "Holds include/thrust, include/cub and so on")
+file(GLOB cccl CONFIGURE_DEPENDS ${HEDDLE_CCCL}/include)
+if(cccl)
+  file(CREATE_LINK ${cccl} ${toolkit}/include/cccl SYMBOLIC)
+endif()
+
 file(CREATE_LINK ../../lib/libheddle-runtime.so ${toolkit}/lib64/libcudart.so SYMBOLIC)
 file(CREATE_LINK ../../lib/libheddle-runtime.a ${toolkit}/lib64/libcudart_static.a SYMBOLIC)
 # The runtime forwards the driver API to whichever driver it has chosen.

@@ -18,8 +18,9 @@ namespace {
 
 using namespace llvm;
 
-/// The functions that every driver supplies.
-constexpr StringRef kSystemCalls[] = {"vprintf", "malloc", "free", "__assertfail"};
+/// The functions that the driver supplies. Only Heddle's own has the last two.
+constexpr StringRef kSystemCalls[] = {
+    "vprintf", "malloc", "free", "__assertfail", "cudaGetParameterBuffer", "cudaLaunchDevice"};
 
 bool is_shared(const GlobalValue& value) {
   return value.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;

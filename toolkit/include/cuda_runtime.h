@@ -9,6 +9,9 @@
 #include "heddle/qualifiers.h"
 
 #ifdef __HEDDLE_CUDA__
+/* As in cuda.h. Libraries expect it wherever Clang compiles CUDA. */
+#define CUDA_VERSION 13000
+
 /* Clang takes a constexpr function for __host__ __device__ unless a __device__ overload precedes
    it, so ours come before any standard header. */
 #include "heddle/integer_math.h"
@@ -27,7 +30,9 @@
 #include "heddle/address_spaces.h"
 #include "heddle/atomics.h"
 #include "heddle/cached_access.h"
+#include "heddle/device_runtime.h"
 #include "heddle/integer_intrinsics.h"
+#include "heddle/packed_integers.h"
 #include "heddle/surface_functions.h"
 #include "heddle/synchronization.h"
 #include "heddle/texture_functions.h"
