@@ -1,0 +1,37 @@
+// Every function of the driver API, forwarded to the chosen driver. They are hidden, so they never
+// take the place of a real driver's symbols in another library.
+
+#include <cuda.h>
+#include <dlfcn.h>
+
+#include <atomic>
+#include <string>
+
+#include "runtime/driver_library.h"
+#include "support/log.h"
+
+namespace heddle::runtime {
+namespace {
+
+CUresult resolve(const char* symbol, std::atomic<void*>& slot) {
+  const DriverLibrary& library = driver_library();
+  if (!library.handle) return library.failure;
+  slot = dlsym(library.handle, symbol);
+  if (slot) return CUDA_SUCCESS;
+  report_error(std::string("the installed driver is too old to have ") + symbol);
+  return CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
+}
+
+}  // namespace
+}  // namespace heddle::runtime
+
+#define HEDDLE_TEXT(symbol) #symbol
+#define HEDDLE_FUNCTION(Result, name, parameters, arguments)                                  \
+  Result name parameters {                                                                    \
+    static std::atomic<void*> slot;                                                           \
+    if (!slot) {                                                                              \
+      if (Result failure = heddle::runtime::resolve(HEDDLE_TEXT(name), slot)) return failure; \
+    }                                                                                         \
+    return reinterpret_cast<Result(*) parameters>(slot.load()) arguments;                     \
+  }
+#include "driver_functions.inc"
