@@ -1,6 +1,7 @@
 #include "simd/spread_masks.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -23,6 +24,8 @@ bool combines_masks(const Instruction& instruction) {
 
 class MaskSpreader {
  public:
+  explicit MaskSpreader(unsigned register_lanes) : register_lanes_(register_lanes) {}
+
   void run(Function& function) {
     SmallVector<Instruction*> masks;
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
@@ -33,6 +36,7 @@ class MaskSpreader {
     for (Instruction* mask : masks) spread_[mask] = spread(*mask);
     for (Instruction* mask : masks) {
       if (auto* phi = dyn_cast<PHINode>(mask)) complete(*phi);
+      fold_tests(*mask);
       narrow_at_uses(*mask);
     }
     for (Instruction* mask : masks) {
@@ -78,6 +82,35 @@ class MaskSpreader {
     }
   }
 
+  /// To test for any or all lanes, combines the registers and extracts the bits of just one.
+  void fold_tests(Instruction& mask) const {
+    for (User* bits : make_early_inc_range(mask.users())) {
+      if (!isa<BitCastInst>(bits) || !bits->getType()->isIntegerTy()) continue;
+      for (User* user : make_early_inc_range(bits->users())) {
+        auto* test = dyn_cast<ICmpInst>(user);
+        if (test == nullptr || !test->isEquality()) continue;
+        bool any = match(test->getOperand(1), m_Zero());
+        if (!any && !match(test->getOperand(1), m_AllOnes())) continue;
+
+        IRBuilder<> builder(test);
+        Value* folded = spread_.at(&mask);
+        unsigned lanes = bits->getType()->getIntegerBitWidth();
+        for (; lanes > register_lanes_ && lanes % 2 == 0; lanes /= 2) {
+          auto half = [&](unsigned first) {
+            return builder.CreateShuffleVector(folded, createSequentialMask(first, lanes / 2, 0));
+          };
+          Value* low = half(0);
+          folded =
+              builder.CreateBinOp(any ? Instruction::Or : Instruction::And, low, half(lanes / 2));
+        }
+        Type* type = builder.getIntNTy(lanes);
+        test->setOperand(0, builder.CreateBitCast(builder.CreateIsNeg(folded), type));
+        test->setOperand(1, ConstantInt::getSigned(type, any ? 0 : -1));
+      }
+      if (bits->use_empty()) cast<Instruction>(bits)->eraseFromParent();
+    }
+  }
+
   /// Instruction selection folds a sign test into the blend or the bit extraction after it.
   void narrow_at_uses(Instruction& mask) const {
     Value* wide = spread_.at(&mask);
@@ -89,14 +122,15 @@ class MaskSpreader {
     }
   }
 
+  unsigned register_lanes_;
   DenseMap<const Value*, Value*> spread_;
 };
 
 }  // namespace
 
-void spread_masks(Function& function) {
+void spread_masks(Function& function, unsigned register_bytes) {
   removeUnreachableBlocks(function);
-  MaskSpreader().run(function);
+  MaskSpreader(register_bytes / sizeof(uint32_t)).run(function);
 }
 
 }  // namespace heddle::simd

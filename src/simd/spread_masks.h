@@ -11,6 +11,6 @@ namespace heddle::simd {
 /// at each logical operation and block boundary, and unpack it again at each use.
 ///
 /// It must run last, since instcombine undoes it.
-void spread_masks(llvm::Function& function);
+void spread_masks(llvm::Function& function, unsigned register_bytes);
 
 }  // namespace heddle::simd

@@ -39,8 +39,11 @@ void inline_calls(Module& module, function_ref<void(Function&)> simplify) {
                      /*InsertLifetime=*/false);
     }
     simplify(*function);
-    if (!order.recursive.contains(function) && !is_cold_path(*function)) {
+    if (order.recursive.contains(function)) continue;
+    if (!is_cold_path(*function)) {
       inlinable_sizes[function] = function->getInstructionCount();
+    } else if (Function* by_value = call_by_value(*function)) {
+      simplify(*by_value);
     }
   }
   remove_unused_functions(module, order);

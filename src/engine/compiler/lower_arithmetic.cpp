@@ -8,6 +8,9 @@ namespace {
 
 using namespace llvm;
 
+constexpr StringLiteral kFlushSubnormal = "heddle.flush_subnormal";
+constexpr StringLiteral kReciprocalRoot = "heddle.reciprocal_root";
+
 Value* flush_subnormal(IRBuilderBase& builder, Value* x) {
   Type* integer = x->getType()->getWithNewType(builder.getInt32Ty());
   Value* bits = builder.CreateBitCast(x, integer);
@@ -51,38 +54,65 @@ Value* estimate_reciprocal_root(IRBuilderBase& builder, Value* x, const host::Ve
   return slice(builder, whole, 0, type->getNumElements());
 }
 
+bool calls(const Value& value, StringRef builtin) {
+  // The vector forms have their type as a suffix.
+  const auto* call = dyn_cast<CallInst>(&value);
+  return call != nullptr && call->getCalledFunction() != nullptr &&
+         call->getCalledFunction()->getName().starts_with(builtin);
+}
+
 /// With e = 1 - x y^2 for an estimate y, the root is y (1 + e/2 + 3 e^2/8 + ...). Without the
 /// square, an estimate of 11 bits would miss PTX's bound.
-Value* reciprocal_root(IRBuilderBase& builder, Value* x, const host::VectorUnit& unit) {
-  auto constant = [&](double value) { return ConstantFP::get(x->getType(), value); };
+Value* reciprocal_root(IRBuilderBase& builder, Value* operand, const host::VectorUnit& unit) {
+  Type* type = operand->getType();
+  auto constant = [&](double value) { return ConstantFP::get(type, value); };
   auto multiply_add = [&](Value* a, Value* b, Value* c) {
-    return builder.CreateIntrinsic(Intrinsic::fmuladd, x->getType(), {a, b, c});
+    return builder.CreateIntrinsic(Intrinsic::fmuladd, type, {a, b, c});
   };
-  if (!unit.estimate_flushes_subnormals) x = flush_subnormal(builder, x);
+  // Such an estimate sends subnormals down the slow path, so only that has to flush them.
+  bool skips_flush = unit.estimate_flushes_subnormals && calls(*operand, kFlushSubnormal);
+  Value* x = skips_flush ? cast<CallInst>(operand)->getArgOperand(0) : operand;
   Value* y = estimate_reciprocal_root(builder, x, unit);
   Value* e = multiply_add(builder.CreateFNeg(builder.CreateFMul(x, y)), y, constant(1));
-  // For zero and infinity y is exact but e is NaN. Any positive e leaves such a y as it is.
-  e = builder.CreateSelect(builder.CreateFCmpOLT(e, constant(1)), e, constant(1));
-  return multiply_add(builder.CreateFMul(y, e), multiply_add(e, constant(0.375), constant(0.5)), y);
+  Value* refined =
+      multiply_add(builder.CreateFMul(y, e), multiply_add(e, constant(0.375), constant(0.5)), y);
+
+  // Where the estimate is zero or infinite, e is NaN or minus infinity.
+  Value* failed = builder.CreateFreeze(builder.CreateFCmpULT(e, constant(-1)));
+  BasicBlock* fast = builder.GetInsertBlock();
+  Instruction* rest = &*builder.GetInsertPoint();
+  branch_rarely(builder, type->isVectorTy() ? builder.CreateOrReduce(failed) : failed,
+                /*rejoins=*/true);
+  Value* root =
+      builder.CreateUnaryIntrinsic(Intrinsic::sqrt, skips_flush ? flush_subnormal(builder, x) : x);
+  Value* mended = builder.CreateSelect(failed, builder.CreateFDiv(constant(1), root), refined);
+  BasicBlock* slow = builder.GetInsertBlock();
+  builder.SetInsertPoint(rest);
+  PHINode* result = builder.CreatePHI(type, 2);
+  result->addIncoming(refined, fast);
+  result->addIncoming(mended, slow);
+  return result;
+}
+
+void expand(Module& module, StringRef builtin, function_ref<Value*(IRBuilderBase&, Value*)> emit) {
+  for (Function& function : make_early_inc_range(module)) {
+    if (!function.getName().starts_with(builtin)) continue;
+    for (User* user : make_early_inc_range(function.users())) {
+      auto* call = cast<CallInst>(user);
+      IRBuilder<> builder(call);
+      call->replaceAllUsesWith(emit(builder, call->getArgOperand(0)));
+      call->eraseFromParent();
+    }
+    function.eraseFromParent();
+  }
 }
 
 }  // namespace
 
 void lower_arithmetic(Module& module, const host::VectorUnit& unit) {
-  for (Function& function : make_early_inc_range(module)) {
-    // The vector forms have their type as a suffix.
-    bool is_flush = function.getName().starts_with("heddle.flush_subnormal");
-    if (!is_flush && !function.getName().starts_with("heddle.reciprocal_root")) continue;
-    for (User* user : make_early_inc_range(function.users())) {
-      auto* call = cast<CallInst>(user);
-      IRBuilder<> builder(call);
-      Value* x = call->getArgOperand(0);
-      call->replaceAllUsesWith(is_flush ? flush_subnormal(builder, x)
-                                        : reciprocal_root(builder, x, unit));
-      call->eraseFromParent();
-    }
-    function.eraseFromParent();
-  }
+  expand(module, kReciprocalRoot,
+         [&](IRBuilderBase& builder, Value* x) { return reciprocal_root(builder, x, unit); });
+  expand(module, kFlushSubnormal, flush_subnormal);
 }
 
 }  // namespace heddle::engine

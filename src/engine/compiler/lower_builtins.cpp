@@ -140,6 +140,15 @@ class BuiltinLowering {
     if (value != nullptr) return value;
     entry_builder_.SetInsertPointPastAllocas(builder_.GetInsertBlock()->getParent());
     value = load_from_context(entry_builder_, type, offset);
+    if (type->isPointerTy()) {
+      // This lets LLVM hoist a read of a parameter out of a branch.
+      Metadata* margin = ConstantAsMetadata::get(entry_builder_.getInt64(kReadableMarginBytes));
+      Metadata* alignment = ConstantAsMetadata::get(entry_builder_.getInt64(64));
+      cast<LoadInst>(value)->setMetadata(LLVMContext::MD_dereferenceable,
+                                         MDNode::get(type->getContext(), margin));
+      cast<LoadInst>(value)->setMetadata(LLVMContext::MD_align,
+                                         MDNode::get(type->getContext(), alignment));
+    }
     if (range) {
       cast<LoadInst>(value)->setMetadata(
           LLVMContext::MD_range,

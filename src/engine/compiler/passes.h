@@ -21,6 +21,11 @@ void bound_indices(llvm::Module& module, const Dim3& block_size);
 /// maths library's cold paths, and those that would make a function enormous.
 void inline_calls(llvm::Module& module, llvm::function_ref<void(llvm::Function&)> simplify);
 
+/// For a pure function that takes and gives scalars through pointers, as the lifter's do: moves its
+/// body and its callers to one that passes them by value, and returns that. Gives null if it
+/// cannot.
+llvm::Function* call_by_value(llvm::Function& function);
+
 /// PTX computes addresses as integers, which hides from LLVM what they point into. This turns them
 /// back into pointers, through phis and selects. Gives whether it changed anything.
 ///

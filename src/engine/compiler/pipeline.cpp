@@ -89,7 +89,12 @@ CompiledKernel compile_kernel(const CompileRequest& request) {
 
   // One thread's code is made as plain as it can be.
   run("bound-indices", [&] { bound_indices(module, request.facts.block_size); });
-  run("inline", [&] { inline_calls(module, clean_up); });
+  run("inline", [&] {
+    inline_calls(module, clean_up);
+    // A call that stays returns whether the thread has exited, which is nearly always false.
+    if (count_if(module, [](auto& function) { return !function.isDeclaration(); }) > 1)
+      run.run_llvm("ipsccp");
+  });
   run.optional("recover-pointers", [&] {
     for (llvm::Function& function : module) {
       for (int i = 0; i < kMaxRecoveryRounds && recover_pointers(function); ++i) clean_up(function);
@@ -109,7 +114,8 @@ CompiledKernel compile_kernel(const CompileRequest& request) {
   run("lower-builtins", [&] { lower_builtins(module, request.facts); });
   run.optional("final-clean-up", [&] { run.run_llvm(kFinalCleanUp); });
   if (result.gang_width != 0 && !request.vector_unit->has_mask_registers) {
-    run.optional("spread-masks", [&] { simd::spread_masks(kernel); });
+    run.optional("spread-masks",
+                 [&] { simd::spread_masks(kernel, request.vector_unit->register_bytes); });
   }
 
   ObjectCode object;

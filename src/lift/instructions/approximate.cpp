@@ -51,11 +51,7 @@ Expr lift_tanh(const Operation& in) {
 }
 
 Expr lift_rsqrt(const Operation& in) {
-  Expr x = in["a"];
-  if (in.has("ftz")) return builtin(Builtin::ReciprocalRoot, {x});
-  Expr is_tiny = abs(x) < 0x1p-126;
-  Expr root = builtin(Builtin::ReciprocalRoot, {select(is_tiny, x * 0x1p24, x)});
-  return select(is_tiny, root * 0x1p12, root);
+  return builtin(Builtin::ReciprocalRoot, {float_operand(in, "a")});
 }
 
 Expr lift_div(const Operation& in) {
