@@ -1,0 +1,147 @@
+// Kernel launches.
+
+#include <cstring>
+#include <utility>
+
+#include "driver/device.h"
+#include "driver/function.h"
+#include "driver/limits.h"
+#include "driver/stream.h"
+#include "support/error.h"
+
+namespace heddle::driver {
+namespace {
+
+bool is_within(const Dim3& size, const Dim3& limit) {
+  for (size_t axis = 0; axis < size.size(); ++axis) {
+    if (size[axis] == 0 || size[axis] > limit[axis]) return false;
+  }
+  return true;
+}
+
+void check_shape(const KernelLaunch& launch) {
+  const Function& function = *launch.function;
+  const engine::KernelInfo& info = function.info();
+  ensure(is_within(launch.grid_size, kMaxGridSize) && is_within(launch.block_size, kMaxBlockSize));
+  ensure(volume(launch.block_size) <= std::min(info.max_block_threads, kMaxBlockThreads));
+  ensure(!info.required_block_size || launch.block_size == info.required_block_size);
+  ensure(std::cmp_less_equal(launch.shared_bytes, function.max_dynamic_shared_bytes));
+  if (launch.is_cooperative) {
+    uint64_t each = resident_blocks(function, volume(launch.block_size), launch.shared_bytes);
+    ensure(volume(launch.grid_size) <= each * kProcessorCount,
+           CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+  }
+}
+
+/// The buffer of packed parameters in a launch's list of keys and values.
+std::span<const std::byte> find_buffer(void* const* extra) {
+  const void* buffer = nullptr;
+  const size_t* size = nullptr;
+  for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER) {
+      buffer = extra[1];
+    } else {
+      ensure(extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE);
+      size = static_cast<const size_t*>(extra[1]);
+    }
+  }
+  return required(static_cast<const std::byte*>(buffer), size ? *size : 0);
+}
+
+std::vector<std::byte> pack_parameters(const engine::KernelInfo& info, void* const* arguments,
+                                       void* const* extra) {
+  ensure(!arguments || !extra);
+  std::vector<std::byte> packed(info.parameter_bytes);
+  if (extra) {
+    std::span<const std::byte> buffer = find_buffer(extra);
+    std::copy_n(buffer.begin(), std::min(buffer.size(), packed.size()), packed.begin());
+    return packed;
+  }
+  for (size_t i = 0; auto* argument : required(arguments, info.parameters.size())) {
+    auto [offset, size] = info.parameters[i++];
+    std::memcpy(packed.data() + offset, &required(static_cast<const std::byte*>(argument)), size);
+  }
+  return packed;
+}
+
+void submit_launch(const CUDA_KERNEL_NODE_PARAMS& request, bool is_cooperative, CUstream handle) {
+  Stream& stream = find_stream(handle);
+  KernelLaunch launch = make_launch(request, is_cooperative);
+  ensure(launch.function->context == stream.context, CUDA_ERROR_INVALID_HANDLE);
+  submit(stream, std::move(launch));
+  if (are_launches_blocking() && !stream.capture) wait_for(stream);
+}
+
+/// Whether the attributes ask for a cooperative launch. The others that are accepted are hints.
+bool read_attributes(std::span<const CUlaunchAttribute> attributes) {
+  bool is_cooperative = false;
+  for (const auto& [id, value] : attributes) {
+    if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) is_cooperative = value.cooperative != 0;
+    if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT) refuse("programmatic events");
+    if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
+        volume({value.clusterDim.x, value.clusterDim.y, value.clusterDim.z}) > 1)
+      refuse("thread block clusters");
+    if (id > CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN &&
+        id != CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT)
+      refuse(fmt::format("launch attribute {}", static_cast<int>(id)));
+  }
+  return is_cooperative;
+}
+
+}  // namespace
+
+KernelLaunch make_launch(const CUDA_KERNEL_NODE_PARAMS& request, bool is_cooperative) {
+  KernelLaunch launch = {
+      .function = share(find_function(request.func)),
+      .grid_size = {request.gridDimX, request.gridDimY, request.gridDimZ},
+      .block_size = {request.blockDimX, request.blockDimY, request.blockDimZ},
+      .shared_bytes = request.sharedMemBytes,
+      .is_cooperative = is_cooperative,
+  };
+  check_shape(launch);
+  launch.parameters = pack_parameters(launch.function->info(), request.kernelParams, request.extra);
+  return launch;
+}
+
+void enqueue(engine::Queue& queue, const KernelLaunch& launch) try {
+  queue.launch(*launch.function->kernel, {launch.grid_size, launch.block_size, launch.shared_bytes,
+                                          launch.parameters, launch.is_cooperative});
+} catch (const UserError& error) {
+  fail(CUDA_ERROR_INVALID_PTX, error.what());
+}
+
+}  // namespace heddle::driver
+
+using namespace heddle::driver;
+
+CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y,
+                        unsigned int grid_z, unsigned int block_x, unsigned int block_y,
+                        unsigned int block_z, unsigned int shared_bytes, CUstream stream,
+                        void** arguments, void** extra) {
+  return call([&] {
+    submit_launch({function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes,
+                   arguments, extra},
+                  /*is_cooperative=*/false, stream);
+  });
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y,
+                                   unsigned int grid_z, unsigned int block_x, unsigned int block_y,
+                                   unsigned int block_z, unsigned int shared_bytes, CUstream stream,
+                                   void** arguments) {
+  return call([&] {
+    submit_launch(
+        {function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, arguments},
+        /*is_cooperative=*/true, stream);
+  });
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments,
+                          void** extra) {
+  return call([&] {
+    const CUlaunchConfig& c = required(config);
+    submit_launch({function, c.gridDimX, c.gridDimY, c.gridDimZ, c.blockDimX, c.blockDimY,
+                   c.blockDimZ, c.sharedMemBytes, arguments, extra},
+                  read_attributes(required(c.attrs, c.numAttrs)), c.hStream);
+  });
+}
