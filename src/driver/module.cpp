@@ -58,9 +58,9 @@ std::string_view find_ptx(const void* image, std::optional<std::string_view> fil
 
 std::shared_ptr<engine::Module> load_code(const void* image,
                                           std::optional<std::string_view> file) try {
-  std::string ptx(find_ptx(image, file));
+  std::string_view ptx = find_ptx(image, file);
   Unlocked unlocked;
-  return engine::Module::load(std::move(ptx));
+  return engine::Module::load(ptx);
 } catch (const container::FormatError& error) {
   throw Rejection{CUDA_ERROR_INVALID_IMAGE, error.what()};
 } catch (const UserError& error) {

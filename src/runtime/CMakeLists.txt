@@ -4,6 +4,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/ApiLists.cmake)
 # -lcuda, because it forwards the whole driver API to the driver that it has chosen.
 heddle_library(runtime DEPENDS heddle-api fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_sources(heddle-runtime PRIVATE $<TARGET_OBJECTS:heddle-support>)
+set_source_files_properties(driver_library.cpp PROPERTIES COMPILE_DEFINITIONS
+                            HEDDLE_LIBRARY_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
 add_library(heddle-runtime-shared SHARED $<TARGET_OBJECTS:heddle-runtime>)
 target_link_libraries(heddle-runtime-shared PRIVATE heddle-support ${CMAKE_DL_LIBS})

@@ -42,8 +42,11 @@ void* open_gpu_driver(std::string& problem) {
 }
 
 DriverLibrary open_cpu_driver() {
-  if (void* handle = dlopen(kHeddleDriver, RTLD_LAZY | RTLD_LOCAL)) {
-    return {.handle = handle, .is_heddle = true};
+  // `heddle cc` gives programs a RUNPATH, but those that another compiler links have none.
+  for (std::string folder : {"", HEDDLE_LIBRARY_FOLDER "/"}) {
+    if (void* handle = dlopen(folder.append(kHeddleDriver).c_str(), RTLD_LAZY | RTLD_LOCAL)) {
+      return {.handle = handle, .is_heddle = true};
+    }
   }
   report_error(fmt::format(
       "cannot load the CPU device: {}; put Heddle's lib folder on LD_LIBRARY_PATH", dlerror()));
