@@ -6,6 +6,7 @@
 #include "ir/builtins.h"
 #include "simd/assemble_block.h"
 #include "simd/linearize.h"
+#include "simd/narrow_integers.h"
 #include "simd/place_locals.h"
 #include "simd/split_inductions.h"
 #include "simd/survey.h"
@@ -53,6 +54,7 @@ GangLayout prepare(Function& kernel, const Options& options, ir::PassRunner& run
     run.run_llvm("scalarizer,early-cse", kernel);
     normalize_control_flow(kernel, run);
   });
+  run.optional("narrow-integers", [&] { narrow_integers(kernel); });
   run("suspend-waiting-loops", [&] { suspend_waiting_loops(kernel); });
 
   LaneShapes shapes = LaneShapes::of_block(kernel);
