@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "toolchain/installation.h"
+
 namespace heddle::cc {
 namespace {
 
@@ -19,6 +21,7 @@ std::string escape_for_make(std::string_view path) {
 }  // namespace
 
 void Dependencies::add_source(const std::string& path, bool is_system) {
+  is_system |= path.starts_with(toolchain::installation().headers().native());
   if (source_paths_.insert(path).second) sources_.push_back({path, is_system});
 }
 

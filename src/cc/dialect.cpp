@@ -171,9 +171,18 @@ class DialectConsumer : public ASTConsumer {
     }
   }
 
+  /// Asks Clang again, without the leniency that the marked variables need.
   void check_initializer(VarDecl& variable) {
+    SemaCUDA& cuda = compiler_.getSema().CUDA();
     compiler_.getLangOpts().GPUAllowDeviceInit = false;
-    compiler_.getSema().CUDA().checkAllowedInitializer(&variable);
+    // Clang makes a const variable __constant__ by itself if it allows the initializer.
+    if (auto* constant = variable.getAttr<CUDAConstantAttr>(); constant && constant->isImplicit()) {
+      variable.dropAttr<CUDAConstantAttr>();
+      cuda.MaybeAddConstantAttr(&variable);
+    }
+    if (variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDAConstantAttr>()) {
+      cuda.checkAllowedInitializer(&variable);
+    }
     compiler_.getLangOpts().GPUAllowDeviceInit = true;
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cc/foreign_toolkit.h"
 #include "cc/targets.h"
 #include "support/error.h"
 
@@ -52,25 +53,15 @@ Words split_macros(Value value) {
   return macros;
 }
 
-/// Makefiles often name NVIDIA's toolkit outright, and its files cannot be mixed with Heddle's.
-Words directories_outside_nvidias_toolkit(Options& options, Value value) {
-  Words directories = split_paths(value);
-  std::erase_if(directories, [&](const fs::path& directory) {
-    std::error_code ignored;
-    auto has = [&](const char* name) { return fs::exists(directory / name, ignored); };
-    bool is_nvidias = (has("cuda_runtime_api.h") && has("crt")) || has("libcudart.so.11.0") ||
-                      has("libcudart.so.12") || has("libcudart.so.13") ||
-                      (directory.filename() == "stubs" && has("libnvidia-ml.so"));
-    if (!is_nvidias || has("heddle")) return false;
-    options.warnings.push_back(
-        fmt::format("ignoring '{}', which belongs to NVIDIA's toolkit", directory.string()));
-    return true;
-  });
-  return directories;
-}
-
 void add_preprocessor_flags(Options& options, const char* flag, const Words& values) {
   for (const std::string& value : values) append(options.preprocessor_flags, {flag, value});
+}
+
+void add_header_directories(Options& options, const char* flag, Value value) {
+  for (const std::string& directory : split_paths(value)) {
+    append(options.preprocessor_flags,
+           {has_foreign_headers(directory) ? "-idirafter" : flag, directory});
+  }
 }
 
 template <Goal Chosen>
@@ -153,9 +144,9 @@ constexpr Flag kFlags[] = {
   {"options-file", "optf", "FILE,...", "Read more flags from files"},
 
   {"include-path", "I", "DIR,...", "Search for headers",
-   [](Options& o, Value v) { add_preprocessor_flags(o, "-I", directories_outside_nvidias_toolkit(o, v)); }},
+   [](Options& o, Value v) { add_header_directories(o, "-I", v); }},
   {"system-include", "isystem", "DIR,...", "Search for system headers",
-   [](Options& o, Value v) { add_preprocessor_flags(o, "-isystem", directories_outside_nvidias_toolkit(o, v)); }},
+   [](Options& o, Value v) { add_header_directories(o, "-isystem", v); }},
   {"pre-include", "include", "FILE,...", "Include before the source",
    [](Options& o, Value v) { add_preprocessor_flags(o, "-include", split_paths(v)); }},
   {"define-macro", "D", "NAME[=TEXT],...", "Define macros",
@@ -211,7 +202,7 @@ constexpr Flag kFlags[] = {
   {"forward-unknown-opts", "forward-unknown-opts", "", "The same", [](Options& o, Value) { o.forwards_unknown_flags = true; }},
 
   {"library-path", "L", "DIR,...", "Search for libraries",
-   [](Options& o, Value v) { append(o.library_directories, directories_outside_nvidias_toolkit(o, v)); }},
+   [](Options& o, Value v) { append(o.library_directories, split_paths(v)); }},
   {"library", "l", "NAME,...", "Link libraries", [](Options& o, Value v) { append(o.libraries, split_words(v, ",")); }},
   {"linker-options", "Xlinker", "FLAG,...", "Flags for the linker",
    [](Options& o, Value v) { append(o.linker_flags, split_words(v, ", \t")); }},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cc/foreign_toolkit.h"
 #include "toolchain/installation.h"
 #include "toolchain/process.h"
 
@@ -32,8 +33,12 @@ Words host_link_command(const Options& options, const Words& inputs, const std::
   Words command = {options.host_compiler, "-o", output};
   if (options.is_shared_library) append(command, {"-shared"});
   for (const std::string& flag : options.linker_flags) append(command, {"-Xlinker", flag});
-  for (const std::string& directory : options.library_directories)
+  for (const std::string& directory : options.library_directories) {
+    // Heddle's libraries must be found before those of the same names.
+    if (has_foreign_libraries(directory))
+      append(command, {"-L" + installation().toolkit_libraries().string()});
     append(command, {"-L" + directory});
+  }
   // As with nvcc, the order of the libraries does not matter.
   append(command, {"-Wl,--start-group"});
   append(command, inputs);

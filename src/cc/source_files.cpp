@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "cc/dependencies.h"
+#include "cc/foreign_toolkit.h"
 
 namespace heddle::cc {
 namespace {
@@ -65,18 +66,25 @@ class SourceFileSystem : public vfs::ProxyFileSystem {
       : ProxyFileSystem(vfs::getRealFileSystem()), dependencies_(dependencies) {}
 
   ErrorOr<vfs::Status> status(const Twine& path) override {
-    dependencies_.add_consulted(path.str());
+    if (!consult(path.str())) return std::errc::no_such_file_or_directory;
     return ProxyFileSystem::status(path);
   }
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine& path) override {
-    dependencies_.add_consulted(path.str());
+    if (!consult(path.str())) return std::errc::no_such_file_or_directory;
     auto file = ProxyFileSystem::openFileForRead(path);
     if (!file) return file;
     return std::make_unique<SourceFile>(std::move(*file));
   }
 
  private:
+  /// Returns whether Clang may see the path.
+  bool consult(const std::string& path) {
+    if (is_foreign_header(path)) return false;
+    dependencies_.add_consulted(path);
+    return true;
+  }
+
   Dependencies& dependencies_;
 };
 

@@ -14,7 +14,8 @@ namespace heddle::cc {
 
 class Dependencies;
 
-/// The real files, with their launches mended. Records each path that Clang tries.
+/// The real files, with their launches mended and without the headers of NVIDIA's toolkit.
+/// Records each path that Clang tries.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> make_source_file_system(Dependencies& dependencies);
 
 /// Editors that know only C++ write a launch as `kernel<< <1, 2>> >()`, and nvcc accepts it.

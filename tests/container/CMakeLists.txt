@@ -1,0 +1,1 @@
+heddle_unit_test(container DEPENDS heddle-container)
