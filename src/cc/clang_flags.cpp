@@ -144,6 +144,9 @@ Words ClangFlags::common(unsigned target) const {
                  "-fcuda-allow-variadic-functions",
                  // Both sides must give static kernels and variables the same names.
                  "-fuse-cuid=none", "-Xclang", "-cuid=" + unit_id_});
+  // Programs pass a shuffle a variable that only its source lane has set. If arguments had to be
+  // defined, the optimizer would make every lane take that lane's branch.
+  append(flags, {"-Xclang", "-no-enable-noundef-analysis"});
   append(flags, {"-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__",
                  fmt::format("-D__CUDA_ARCH_LIST__={}", fmt::join(architectures, ","))});
   if (options_.device.is_relocatable) append(flags, {"-fgpu-rdc", "-D__CUDACC_RDC__"});

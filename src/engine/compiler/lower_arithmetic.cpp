@@ -107,9 +107,23 @@ void expand(Module& module, StringRef builtin, function_ref<Value*(IRBuilderBase
   }
 }
 
+/// The back end folds `x < 0 ? NaN : sqrt(x)` to the root, even where that NaN is the program's own
+/// pattern of bits. The fence costs no instruction.
+void fence_square_roots(Module& module) {
+  for (Function& function : module) {
+    if (function.getIntrinsicID() != Intrinsic::sqrt) continue;
+    for (User* user : function.users()) {
+      auto* root = cast<Instruction>(user);
+      Value* fence = IRBuilder<>(root->getNextNode()).CreateArithmeticFence(root, root->getType());
+      root->replaceUsesWithIf(fence, [&](Use& use) { return use.getUser() != fence; });
+    }
+  }
+}
+
 }  // namespace
 
 void lower_arithmetic(Module& module, const host::VectorUnit& unit) {
+  fence_square_roots(module);
   expand(module, kReciprocalRoot,
          [&](IRBuilderBase& builder, Value* x) { return reciprocal_root(builder, x, unit); });
   expand(module, kFlushSubnormal, flush_subnormal);
