@@ -96,10 +96,20 @@ struct Division {
   _Real remainder;
 };
 
+// Correctly rounded even under --use_fast_math, which makes `/` approximate.
+__HEDDLE_MATH__ float precise_quotient(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return __nvvm_div_rn_f(a, b);
+#else
+  return a / b;
+#endif
+}
+__HEDDLE_MATH__ double precise_quotient(double a, double b) { return a / b; }
+
 // Exact for a, b >= 0 whose quotient is short. The rounded quotient is at most one too large.
 template <class _Real>
 __HEDDLE_MATH__ Division<_Real> divide_short(_Real a, _Real b) {
-  const _Real quotient = trunc(a / b);
+  const _Real quotient = trunc(precise_quotient(a, b));
   const _Real remainder = fma(-quotient, b, a);
   const bool overshot = remainder < 0;
   return {select(overshot, quotient - 1, quotient),
