@@ -11,6 +11,7 @@
 
 #include "cc/dialect.h"
 #include "cc/source_files.h"
+#include "cc/texture_references.h"
 
 namespace heddle::cc {
 namespace {
@@ -64,6 +65,7 @@ class EmitModuleAction : public InNvccDialect<EmitLLVMOnlyAction> {
                                                  StringRef file) override {
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(make_dialect_consumer(compiler));
+    consumers.push_back(make_legacy_name_consumer());
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     if (!consumers.back()) return nullptr;
     return std::make_unique<MultiplexConsumer>(std::move(consumers));

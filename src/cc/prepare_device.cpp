@@ -10,6 +10,8 @@
 
 #include <array>
 
+#include "cc/texture_references.h"
+
 namespace heddle::cc {
 namespace {
 
@@ -144,6 +146,7 @@ void allow_approximations(Module& module, const DeviceOptions& options) {
 void prepare_device_module(Module& module, const DeviceOptions& options) {
   read_builtin_variables_from_registers(module);
   mark_managed_variables(module);
+  lower_texture_references(module);
   align_dynamic_shared_memory(module);
   define_invalid_virtual_functions(module);
   allow_approximations(module, options);

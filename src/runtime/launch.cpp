@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "runtime/context.h"
+#include "runtime/texture_reference.h"
 
 namespace heddle::runtime {
 namespace {
@@ -49,6 +50,7 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_b
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
   return call([&](Context& context) {
+    refresh_texture_references(context);
     return cuLaunchKernel(context.function(kernel), grid.x, grid.y, grid.z, block.x, block.y,
                           block.z, narrow(shared_bytes), resolve(stream), arguments, nullptr);
   });
@@ -57,6 +59,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
   return call([&](Context& context) {
+    refresh_texture_references(context);
     return cuLaunchCooperativeKernel(context.function(kernel), grid.x, grid.y, grid.z, block.x,
                                      block.y, block.z, narrow(shared_bytes), resolve(stream),
                                      arguments);
@@ -77,6 +80,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ke
                              resolve(stream),
                              alike_pointer<CUlaunchAttribute>(attributes),
                              count};
+    refresh_texture_references(context);
     return cuLaunchKernelEx(&launch, context.function(kernel), arguments, nullptr);
   });
 }

@@ -86,6 +86,16 @@ void __cudaRegisterVar(void** handle, const void* stand_in, const char* /*unused
   add_symbol(registry().variables, handle, stand_in, name);
 }
 
+void __cudaRegisterTexture(void** handle, const void* reference, const char* /*unused*/,
+                           const char* name) {
+  add_symbol(registry().variables, handle, reference, name);
+}
+
+void __cudaRegisterSurface(void** handle, const void* reference, const char* /*unused*/,
+                           const char* name) {
+  add_symbol(registry().variables, handle, reference, name);
+}
+
 void __cudaRegisterManagedVar(void** handle, void** host_pointer, const char* /*unused*/,
                               const char* name) {
   std::lock_guard lock(registry().mutex);

@@ -36,6 +36,7 @@
 #include "heddle/surface_functions.h"
 #include "heddle/synchronization.h"
 #include "heddle/texture_functions.h"
+#include "heddle/texture_references.h"
 #include "heddle/warp.h"
 #endif
 

@@ -16,5 +16,6 @@
 #include "heddle/runtime/memory_pool.h"
 #include "heddle/runtime/stream.h"
 #include "heddle/runtime/texture.h"
+#include "heddle/runtime/texture_reference.h"
 
 #endif
