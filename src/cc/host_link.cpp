@@ -21,13 +21,7 @@ bool uses_openmp(const Options& options) {
 
 }  // namespace
 
-Words runtime_link_flags(RuntimeLinkage linkage) {
-  Words flags = {"-L" + installation().toolkit_libraries().string()};
-  if (linkage == RuntimeLinkage::Static) append(flags, {"-lcudart_static"});
-  if (linkage == RuntimeLinkage::Shared) append(flags, {"-lcudart"});
-  append(flags, {"-lpthread", "-ldl"});
-  return flags;
-}
+std::string toolkit_library_flag() { return "-L" + installation().toolkit_libraries().string(); }
 
 Words host_link_command(const Options& options, const Words& inputs, const std::string& output) {
   Words command = {options.host_compiler, "-o", output};
@@ -35,8 +29,7 @@ Words host_link_command(const Options& options, const Words& inputs, const std::
   for (const std::string& flag : options.linker_flags) append(command, {"-Xlinker", flag});
   for (const std::string& directory : options.library_directories) {
     // Heddle's libraries must be found before those of the same names.
-    if (has_foreign_libraries(directory))
-      append(command, {"-L" + installation().toolkit_libraries().string()});
+    if (has_foreign_libraries(directory)) append(command, {toolkit_library_flag()});
     append(command, {"-L" + directory});
   }
   // As with nvcc, the order of the libraries does not matter.
@@ -46,7 +39,10 @@ Words host_link_command(const Options& options, const Words& inputs, const std::
   if (uses_openmp(options)) append(command, {HEDDLE_OPENMP_LIBRARY});
   append(command, options.host_flags);
   for (const std::string& library : options.libraries) append(command, {"-l" + library});
-  append(command, runtime_link_flags(options.runtime));
+  append(command, {toolkit_library_flag()});
+  if (options.runtime == RuntimeLinkage::Static) append(command, {"-lcudart_static"});
+  if (options.runtime == RuntimeLinkage::Shared) append(command, {"-lcudart"});
+  append(command, {"-lpthread", "-ldl"});
   append(command,
          {"-Wl,--end-group", "-Xlinker", "-rpath", "-Xlinker", installation().libraries()});
   return command;

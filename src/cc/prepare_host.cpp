@@ -50,6 +50,14 @@ void register_first(Module& module) {
   });
 }
 
+/// The list is meant to draw members out of device libraries, and the device link takes them all.
+void drop_list_of_used_externals(Module& module) {
+  GlobalVariable* list = module.getNamedGlobal("__clang_gpu_used_external");
+  if (list == nullptr) return;
+  removeFromUsedLists(module, [&](Constant* used) { return used == list; });
+  list->eraseFromParent();
+}
+
 CallInst* find_registration(GlobalVariable& variable) {
   for (User* user : variable.users()) {
     auto* call = dyn_cast<CallInst>(user);
@@ -105,6 +113,7 @@ void redirect_managed_variable(GlobalVariable& variable) {
 
   removeFromUsedLists(module, [&](Constant* used) { return used == &variable; });
   convertUsersOfConstantsToInstructions({&variable});
+  variable.removeDeadConstantUsers();
   while (!variable.use_empty()) {
     Use& use = *variable.use_begin();
     auto* user = dyn_cast<Instruction>(use.getUser());
@@ -150,6 +159,7 @@ void prepare_host_module(Module& module, std::string_view container, std::string
     if (is_relocatable) rename_registration(module, unit_id);
     register_first(module);
   }
+  drop_list_of_used_externals(module);
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     if (variable.getSection() == kManagedSection) redirect_managed_variable(variable);
   }

@@ -140,6 +140,11 @@ void forget_image(const Image& image) {
 
 void Context::start_afresh(unsigned long long id) {
   std::lock_guard lock(mutex_);
+  // Host code loads a module again when it finds that a managed variable has no address.
+  for (const auto& [image, module] : modules_) {
+    for (const ManagedVariable& variable : image->managed_variables)
+      *variable.host_pointer = nullptr;
+  }
   modules_.clear();
   functions_.clear();
   unused_modules_.clear();

@@ -72,7 +72,7 @@ class Run(Workspace):
 class Command(Workspace):
     def test_help_and_version(self) -> None:
         self.assertIn("heddle run", self.succeed(HEDDLE, "--help").stdout)
-        self.assertIn("--use_fast_math", self.cc("--help").stdout)
+        self.assertIn("-use_fast_math", self.cc("--help").stdout)
         self.assertRegex(self.succeed(HEDDLE, "--version").stdout, r"^heddle \d+\.\d+\.\d+\n$")
         self.assertIn("unknown command 'fly'", self.execute(HEDDLE, "fly").stderr)
 

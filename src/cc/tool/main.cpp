@@ -47,7 +47,7 @@ void print_toolkit_layout() {
              "\"{}\"\n#$ LIBRARIES= {}\n",
              heddle.toolkit().string(), environment_text("PATH").value_or(""),
              heddle.headers().string(), heddle.cccl_headers().string(),
-             toolchain::quote_command(runtime_link_flags(RuntimeLinkage::None)));
+             toolchain::quote_command({toolkit_library_flag()}));
 }
 
 void print_targets(const char* prefix) {

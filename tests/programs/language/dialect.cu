@@ -34,6 +34,8 @@ void test_managed() {
   CHECK_KERNELS();
   float* chosen = managed_count > 0 ? &managed_values[3] : managed_values;
   CHECK_EQ(*chosen, 24);
+  CHECK_CUDA(cudaDeviceReset());
+  CHECK_EQ(managed_count, 5);
 }
 
 struct Counter {
