@@ -120,7 +120,7 @@ LaneShape LaneShapes::infer_builtin(const CallInst& call) const {
     case Builtin::Nanoseconds: return uniform_if(together);
     case Builtin::Ballot:
     case Builtin::WarpReduce: return uniform_if(!whole_block_ && is_uniform(0));
-    case Builtin::Shuffle: return uniform_if(is_uniform(1) || (!whole_block_ && is_uniform(2)));
+    case Builtin::Shuffle: return uniform_if(!whole_block_ && is_uniform(2));
     case Builtin::FlushSubnormal:
     case Builtin::ReciprocalRoot: return uniform_if(is_uniform(0));
     default: return LaneShape::uniform();

@@ -25,7 +25,8 @@ void narrow_distance(Instruction& instruction) {
   Value* a = nullptr;
   Value* b = nullptr;
   bool is_distance =
-      match(&instruction, m_Intrinsic<Intrinsic::abs>(m_Sub(m_ZExt(m_Value(a)), m_ZExt(m_Value(b))))) ||
+      match(&instruction,
+            m_Intrinsic<Intrinsic::abs>(m_Sub(m_ZExt(m_Value(a)), m_ZExt(m_Value(b))))) ||
       match(&instruction, m_Sub(m_UMax(m_ZExt(m_Value(a)), m_ZExt(m_Value(b))),
                                 m_c_UMin(m_ZExt(m_Deferred(a)), m_ZExt(m_Deferred(b)))));
   if (!is_distance || a->getType() != b->getType()) return;
@@ -37,7 +38,8 @@ void narrow_distance(Instruction& instruction) {
 
 bool is_inner_addition(const Value& value) {
   const auto* addition = dyn_cast<BinaryOperator>(&value);
-  if (addition == nullptr || addition->getOpcode() != Instruction::Add || !addition->hasOneUse()) return false;
+  if (addition == nullptr || addition->getOpcode() != Instruction::Add || !addition->hasOneUse())
+    return false;
   const auto* user = cast<Instruction>(addition->user_back());
   return user->getOpcode() == Instruction::Add && user->getParent() == addition->getParent();
 }
@@ -77,7 +79,8 @@ void narrow_sum(Instruction& sum) {
   Terms terms = collect_terms(sum);
   if (terms.narrow.size() < kFewestTerms) return;
   // Adding each term where it is computed keeps few of them live.
-  sort(terms.narrow, [](Instruction* left, Instruction* right) { return left->comesBefore(right); });
+  sort(terms.narrow,
+       [](Instruction* left, Instruction* right) { return left->comesBefore(right); });
   IRBuilder<> builder(&sum);
   Value* total = nullptr;
   for (Instruction* term : terms.narrow) {

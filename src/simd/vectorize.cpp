@@ -8,6 +8,7 @@
 #include "simd/linearize.h"
 #include "simd/narrow_integers.h"
 #include "simd/place_locals.h"
+#include "simd/prefetch.h"
 #include "simd/split_inductions.h"
 #include "simd/survey.h"
 #include "simd/waiting_loops.h"
@@ -63,6 +64,8 @@ GangLayout prepare(Function& kernel, const Options& options, ir::PassRunner& run
       options.gang_width != 0 ? options.gang_width : choose_gang_width(kernel, shapes, options);
   GangLayout layout =
       GangLayout::choose(options.block_size, in_warps ? kWarpSize : width, in_warps);
+  run.optional("mark-prefetches",
+               [&] { mark_prefetches(kernel, shapes.schedule().loops(), layout); });
   run.optional("split-inductions", [&] { split_inductions(shapes); });
   run("assign-lanes", [&] {
     assign_threads_to_lanes(kernel, layout);

@@ -52,7 +52,12 @@ bool may_be_waiting(const Loop& loop, const LoopInfo& loops, const DominatorTree
     return is_poll(instruction) &&
            !is_retry(instruction, *loops.getLoopFor(instruction.getParent()));
   };
-  if (none_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, polls); })) {
+  // After a fence or a sleep, even a plain load may see something new.
+  auto refreshes = [&](const Instruction& instruction) {
+    return polls(instruction) || isa<FenceInst>(instruction) ||
+           is_call_of(instruction, Builtin::Yield);
+  };
+  if (none_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, refreshes); })) {
     return false;
   }
   if (loop.hasNoExitBlocks()) return true;
@@ -132,10 +137,6 @@ bool is_poll(const Instruction& instruction) {
 }
 
 void suspend_waiting_loops(Function& kernel) {
-  // A sleep outside a waiting loop waits for nothing, and one inside gets a better replacement.
-  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
-    if (is_call_of(instruction, Builtin::Yield)) instruction.eraseFromParent();
-  }
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   SmallVector<WaitingLoop> waiting;
@@ -144,6 +145,10 @@ void suspend_waiting_loops(Function& kernel) {
     waiting.push_back(
         {loop->getHeader(), loop->getLoopPreheader(),
          meets_in_every_round(*loop, dominators) ? Builtin::Yield : Builtin::Suspend});
+  }
+  // A sleep outside a waiting loop waits for nothing, and one inside gets a better replacement.
+  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
+    if (is_call_of(instruction, Builtin::Yield)) instruction.eraseFromParent();
   }
   for (const WaitingLoop& loop : waiting) give_way_now_and_then(loop);
 }

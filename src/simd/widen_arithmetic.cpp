@@ -5,6 +5,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "simd/short_vectors.h"
+
 namespace heddle::simd {
 namespace {
 
@@ -70,7 +72,7 @@ class ArithmeticWidener : public InstVisitor<ArithmeticWidener, Value*> {
     auto* index = dyn_cast<ConstantInt>(extract.getIndexOperand());
     unsigned count = cast<FixedVectorType>(extract.getVectorOperandType())->getNumElements();
     if (index == nullptr || index->uge(count)) return nullptr;
-    return element(operand(extract, 0), index->getZExtValue(), count);
+    return deinterleave(gang_, operand(extract, 0), index->getZExtValue(), count);
   }
 
   /// Builds the whole short vector at once; the earlier links of the chain usually die.
@@ -86,10 +88,9 @@ class ArithmeticWidener : public InstVisitor<ArithmeticWidener, Value*> {
       rest = insert->getOperand(0);
     }
     for (auto [index, slot] : enumerate(elements)) {
-      if (slot == nullptr) slot = element(gang_.vector(rest), index, count);
+      if (slot == nullptr) slot = deinterleave(gang_, gang_.vector(rest), index, count);
     }
-    return gang_.CreateShuffleVector(gang_.concatenate(elements),
-                                     createInterleaveMask(gang_.layout.width, count));
+    return interleave(gang_, elements);
   }
 
   Value* visitIntrinsicInst(IntrinsicInst& call) {
@@ -107,10 +108,6 @@ class ArithmeticWidener : public InstVisitor<ArithmeticWidener, Value*> {
  private:
   bool is_uniform(Value* value) const { return gang_.shapes[*value].is_uniform(); }
   Value* operand(Instruction& user, unsigned index) { return gang_.vector(user.getOperand(index)); }
-
-  Value* element(Value* wide, unsigned index, unsigned count) {
-    return gang_.CreateShuffleVector(wide, createStrideMask(index, count, gang_.layout.width));
-  }
 
   /// No vector unit divides integers, but doubles hold 32-bit quotients exactly, and do not trap.
   Value* divide(BinaryOperator& division) {

@@ -5,6 +5,7 @@
 
 #include "ir/builtins.h"
 #include "simd/gang_address.h"
+#include "simd/prefetch.h"
 
 namespace heddle::simd {
 namespace {
@@ -17,6 +18,7 @@ constexpr unsigned kUnrolledLanes = 8;
 /// Up to this stride, in elements, loading everything and shuffling beats a gather.
 constexpr int64_t kMostInterleaved = 4;
 constexpr uint64_t kPrivateMargin = 4096;
+constexpr int64_t kCacheLineBytes = 64;
 
 bool has_lane_addresses(Type* type) {
   if (type->isAggregateType()) return false;
@@ -146,13 +148,29 @@ class Access {
     return gang_.concatenate(rows);
   }
 
+  /// Fetches what the threads two rows' lengths further along x will use.
+  void prefetch_ahead(ArrayRef<Value*> rows) {
+    if (!instruction_.hasMetadata(kPrefetchAhead)) return;
+    int64_t row_bytes = bytes_ * layout_.row_length;
+    int64_t distance = 2 * std::max(row_bytes, kCacheLineBytes);
+    for (Value* row : rows) {
+      for (int64_t line = 0; line < row_bytes; line += kCacheLineBytes) {
+        gang_.CreateIntrinsic(Intrinsic::prefetch, row->getType(),
+                              {offset(row, distance + line), /*write=*/gang_.getInt32(0),
+                               /*locality=*/gang_.getInt32(3), /*data=*/gang_.getInt32(1)});
+      }
+    }
+  }
+
   Value* load_contiguous(SmallVector<Value*> rows) {
+    prefetch_ahead(rows);
     if (are_adjacent(rows)) return emit_load(gang_.wide_type(type_), rows.front());
     for (Value*& row : rows) row = emit_load(elements(per_lane() * layout_.row_length), row);
     return gang_.concatenate(rows);
   }
 
   void store_contiguous(ArrayRef<Value*> rows, Value* wide) {
+    prefetch_ahead(rows);
     if (are_adjacent(rows)) return emit_store(wide, rows.front());
     for (auto [row, address] : enumerate(rows)) emit_store(gang_.row_of(wide, row), address);
   }

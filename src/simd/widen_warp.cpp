@@ -71,10 +71,9 @@ void WarpWidener::check_in_step(CallInst& call, Builtin builtin) {
 Value* WarpWidener::widen_shuffle(CallInst& call) {
   Value* value = call.getArgOperand(1);
   Value* source = call.getArgOperand(2);
-  if (gang_.shapes[*value].is_uniform()) return gang_.scalar(value);
-  // Reading an inactive lane gives an unspecified value, which must not be poison.
+  // PTX leaves open what an inactive lane gives. Reductions over a partial warp count on zero.
   Value* values = gang_.vector(value);
-  if (!gang_.all_lanes_active()) values = gang_.CreateFreeze(values);
+  values = gang_.blend(gang_.mask(), values, Constant::getNullValue(values->getType()));
   if (gang_.shapes[*source].is_uniform())
     return gang_.CreateExtractElement(values, gang_.scalar(source));
 
