@@ -12,6 +12,7 @@
 
 #include "ir/builtins.h"
 #include "simd/lane_shapes.h"
+#include "simd/spread_masks.h"
 #include "simd/vectorize.h"
 #include "support/error.h"
 
@@ -69,6 +70,10 @@ void vectorize(Module& module) {
   }
 }
 
+void spread_masks(Module& module) {
+  for (Function* kernel : kernels_of(module)) simd::spread_masks(*kernel, /*register_bytes=*/32);
+}
+
 struct Pass {
   void (*run)(Module&);
   bool changes_the_module = true;
@@ -76,6 +81,7 @@ struct Pass {
 
 const std::map<std::string, Pass> kPasses = {
     {"shapes", {print_shapes, false}},
+    {"spread-masks", {spread_masks}},
     {"vectorize", {vectorize}},
 };
 
