@@ -104,7 +104,7 @@ class Kernel:
                 text = f"{definition}\n{text}"
         block = math.prod(self.block)
         sizes = f"constexpr u32 kBlock = {block}, kGrid = {block * math.prod(self.grid)};"
-        return indent(f"KERNEL(seed{self.seed}) {{\n{sizes}\n{text}\n}}")
+        return indent(f"KERNEL(kernel{self.seed}) {{\n{sizes}\n{text}\n}}")
 
 
 def program(kernels: Iterable[Kernel]) -> str:
@@ -112,6 +112,6 @@ def program(kernels: Iterable[Kernel]) -> str:
     definitions, cases = "", ""
     for k in kernels:
         definitions += f"{k}\n\n"
-        cases += f"    {{{k.seed}, (const void*)seed{k.seed}, dim3{k.grid}, dim3{k.block}}},\n"
+        cases += f"    {{{k.seed}, (const void*)kernel{k.seed}, dim3{k.grid}, dim3{k.block}}},\n"
     main = f"int main(int argc, char** argv) {{\n  return run({{\n{cases}  }}, argc, argv);\n}}\n"
     return f'#include "harness.h"\n\n{definitions}{main}'
