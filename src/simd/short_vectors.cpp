@@ -42,6 +42,16 @@ Quads transpose(IRBuilderBase& builder, const Quads& rows) {
           shuffle_quads(builder, pairs[2], pairs[3], {2, 3, 6, 7})};
 }
 
+/// Keeps instruction selection from merging the stages back into one shuffle.
+Quads fence(IRBuilderBase& builder, Quads rows) {
+  for (Value*& row : rows) {
+    Type* floats = row->getType()->getWithNewType(builder.getFloatTy());
+    row = builder.CreateBitCast(
+        builder.CreateArithmeticFence(builder.CreateBitCast(row, floats), floats), row->getType());
+  }
+  return rows;
+}
+
 Value* pick_quads(IRBuilderBase& builder, Value* source, ArrayRef<int> quads) {
   SmallVector<int> mask;
   narrowShuffleMaskElts(kQuad, quads, mask);
@@ -57,7 +67,7 @@ Value* deinterleave(IRBuilderBase& builder, Value* wide, unsigned index, unsigne
   Quads rows = {};
   for (int i = 0; i < kQuad; ++i)
     rows[i] = pick_quads(builder, wide, createStrideMask(i, kQuad, lanes / kQuad));
-  return transpose(builder, rows)[index];
+  return transpose(builder, fence(builder, rows))[index];
 }
 
 Value* interleave(IRBuilderBase& builder, ArrayRef<Value*> elements) {
@@ -68,7 +78,7 @@ Value* interleave(IRBuilderBase& builder, ArrayRef<Value*> elements) {
                                        createInterleaveMask(lanes, elements.size()));
   }
   Quads rows = transpose(builder, {elements[0], elements[1], elements[2], elements[3]});
-  return pick_quads(builder, concatenateVectors(builder, rows),
+  return pick_quads(builder, concatenateVectors(builder, fence(builder, rows)),
                     createInterleaveMask(lanes / kQuad, kQuad));
 }
 

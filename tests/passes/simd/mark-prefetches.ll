@@ -1,7 +1,7 @@
 ; OPTIONS: --after=widen
 
 ; CHECK-LABEL: define internal void @kernel.region0
-; CHECK: [[AHEAD:%[0-9]+]] = getelementptr i8, ptr addrspace(1) [[ROW:%[0-9]+]], i64 128
+; CHECK: [[AHEAD:%[0-9]+]] = getelementptr i8, ptr addrspace(1) [[ROW:%[a-z0-9]+]], i64 128
 ; CHECK: call void @llvm.prefetch.p1(ptr addrspace(1) [[AHEAD]]
 ; CHECK: store <8 x i32> zeroinitializer, ptr addrspace(1) [[ROW]]
 define void @kernel(ptr %context) {

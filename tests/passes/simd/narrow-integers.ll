@@ -1,8 +1,9 @@
 ; OPTIONS: --after=narrow-integers
 
 ; CHECK-LABEL: define void @kernel.
+; CHECK: add i16
 ; CHECK: @llvm.umax.i8(i8 %a, i8 %b)
-; CHECK-COUNT-2: add i16
+; CHECK: add i16
 ; CHECK: zext i16 %{{[0-9]+}} to i32
 ; The 16-bit term could overflow the narrow sum.
 ; CHECK: add i32 %{{[0-9]+}}, %wide_c

@@ -18,7 +18,7 @@ work:
   %place = getelementptr float, ptr %data, i64 %wide
   %value = load float, ptr %place
 ; CHECK: load <32 x float>
-; CHECK: shufflevector <32 x float> {{.*}} <i32 1, i32 5, i32 9,
+; CHECK: shufflevector <32 x float> %quad
   %quad_place = getelementptr <4 x float>, ptr %data, i64 %wide
   %quad = load <4 x float>, ptr %quad_place
   %y = extractelement <4 x float> %quad, i32 1

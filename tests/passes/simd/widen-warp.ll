@@ -9,7 +9,7 @@ define void @kernel(ptr %context) {
   %place = getelementptr i32, ptr %data, i64 %wide
   %value = load i32, ptr %place
   %partner = xor i32 %lane, 1
-; CHECK: shufflevector <32 x i32> %value, <32 x i32> poison, <32 x i32> <i32 1, i32 0, i32 3, i32 2,
+; CHECK: shufflevector <32 x i32> %{{.*}}, <32 x i32> poison, <32 x i32> <i32 1, i32 0, i32 3, i32 2,
   %swapped = call i32 @heddle.shuffle(i32 -1, i32 %value, i32 %partner)
   %larger = icmp ugt i32 %swapped, %value
 ; CHECK: bitcast <32 x i1> {{.*}} to i32
