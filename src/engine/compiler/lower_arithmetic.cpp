@@ -74,11 +74,11 @@ Value* reciprocal_root(IRBuilderBase& builder, Value* operand, const host::Vecto
   Value* x = skips_flush ? cast<CallInst>(operand)->getArgOperand(0) : operand;
   Value* y = estimate_reciprocal_root(builder, x, unit);
   Value* e = multiply_add(builder.CreateFNeg(builder.CreateFMul(x, y)), y, constant(1));
-  Value* refined =
-      multiply_add(builder.CreateFMul(y, e), multiply_add(e, constant(0.375), constant(0.5)), y);
+  Value* step = builder.CreateFMul(y, e);
+  Value* refined = multiply_add(step, multiply_add(e, constant(0.375), constant(0.5)), y);
 
-  // Where the estimate is zero or infinite, e is NaN or minus infinity.
-  Value* failed = builder.CreateFreeze(builder.CreateFCmpULT(e, constant(-1)));
+  // Where the estimate is zero or infinite of either sign, the step is NaN or minus infinity.
+  Value* failed = builder.CreateFreeze(builder.CreateFCmpULT(step, constant(-1e30)));
   BasicBlock* fast = builder.GetInsertBlock();
   Instruction* rest = &*builder.GetInsertPoint();
   branch_rarely(builder, type->isVectorTy() ? builder.CreateOrReduce(failed) : failed,

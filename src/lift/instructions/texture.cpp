@@ -111,7 +111,8 @@ class Sampler {
     auto squared_length = [&](std::span<const Expr> gradient) {
       Expr sum = from_bits(kF32, 0);
       for (size_t axis = 0; axis < coordinates_.axes.size(); ++axis) {
-        Expr texels = gradient[axis] * level.extent[axis].to(kF32);
+        Expr texels = (is_cube_ ? slope_on_face(gradient, axis) : gradient[axis]) *
+                      level.extent[axis].to(kF32);
         sum = fma(texels, texels, sum);
       }
       return sum;
@@ -138,16 +139,29 @@ class Sampler {
 
   Image::Level base_level() const { return image_.level(from_bits(kU32, 0)); }
 
+  /// The value for the axis along which the direction is longest.
+  Expr by_axis(Expr for_x, Expr for_y, Expr for_z) const {
+    auto [x, y, z] = direction_;
+    return select((abs(z) >= abs(x)) & (abs(z) >= abs(y)), for_z,
+                  select(abs(y) >= abs(x), for_y, for_x));
+  }
+
+  /// How fast a coordinate on the face changes with the direction, up to its sign.
+  Expr slope_on_face(std::span<const Expr> gradient, size_t axis) const {
+    auto major = [&](std::span<const Expr> v) { return by_axis(v[0], v[1], v[2]); };
+    auto minor = [&](std::span<const Expr> v) {
+      return axis == 0 ? by_axis(v[2], v[0], v[0]) : by_axis(v[1], v[2], v[1]);
+    };
+    Expr length = major(direction_);
+    return (minor(gradient) - minor(direction_) / length * major(gradient)) / (2 * length);
+  }
+
   /// Turns the direction into coordinates on a face, and gives that face.
   Expr project_onto_cube() {
     Expr x = coordinates_.axes[0];
     Expr y = coordinates_.axes[1];
     Expr z = coordinates_.axes[2];
-    Expr along_z = (abs(z) >= abs(x)) & (abs(z) >= abs(y));
-    Expr along_y = abs(y) >= abs(x);
-    auto by_axis = [&](Expr for_x, Expr for_y, Expr for_z) {
-      return select(along_z, for_z, select(along_y, for_y, for_x));
-    };
+    direction_ = {x, y, z};
     Expr major = by_axis(x, y, z);
     Expr s = by_axis(-z / x, x / abs(y), x / z);
     Expr t = by_axis(-y / abs(x), z / y, -y / abs(z));
@@ -277,6 +291,8 @@ class Sampler {
   bool is_cube_;
   bool gives_floats_;
   Coordinates coordinates_;
+  /// On a cube.
+  std::array<Expr, 3> direction_;
   /// The layer and the face together, or null.
   Expr slice_;
 };
@@ -298,7 +314,7 @@ void lift_tex(const Operation& in) {
   if (in.type(1) == kS32) return deliver(in, sampler.load_texel());
   if (in.has("level")) return deliver(in, sampler.sample_mipmap(in["detail"]));
   if (!in.has("grad")) return deliver(in, sampler.sample_base());
-  size_t length = in.has("3d") ? 4 : in.has("2d") || in.has("a2d") ? 2 : 1;
+  size_t length = in.has("1d") || in.has("a1d") ? 1 : in.has("2d") || in.has("a2d") ? 2 : 4;
   deliver(in, sampler.sample_mipmap(
                   sampler.detail_of(in.get_vector("dx", length), in.get_vector("dy", length))));
 }
@@ -324,15 +340,14 @@ constexpr Form kForms[] = {
     {"tex{.base}.$geometry|cube|acube.v2|v4.T.f32 {d|is_resident}, [image]", kChannels, lift_tex},
     {"tex.level.$geometry|cube|acube.v2|v4.T.f32 {d|is_resident}, [image], detail:f32", kChannels,
      lift_tex},
-    {"tex.grad.$geometry.v2|v4.T.f32 {d|is_resident}, [image], dx*:f32, dy*:f32", kChannels,
-     lift_tex},
+    {"tex.grad.$geometry|cube|acube.v2|v4.T.f32 {d|is_resident}, [image], dx*:f32, dy*:f32",
+     kChannels, lift_tex},
     {"tld4.r|g|b|a.2d|a2d|cube|acube.v4.T.f32 {d|is_resident}, [image]", "u32 s32 f32", lift_tld4},
     {"txq.width|height|depth|array_size|normalized_coords|num_mipmap_levels.b32 d, [image]", "",
      lift_query},
     {"txq.level.width|height|depth.b32 d, [image], level", "", lift_query},
     {"suq.width|height|depth|array_size.b32 d, [image]", "", lift_query},
     refuse("tex.2dms|a2dms...", "multisample textures"),
-    refuse("tex.grad.cube|acube...", "gradients on cubemaps"),
 };
 
 }  // namespace

@@ -92,9 +92,10 @@ template <class _Real>
 __HEDDLE_MATH__ _Real log1p_doubled(_Real x, _Real doublings) {
   const _Real sum = 1 + x;
   const _Real lost = (at_least(x, _Real(1)) - sum) + at_most(x, _Real(1));
+  // Not lost / sum below: it is often zero, which sends a GPU's division down its slow path.
   LogArgument<_Real> parts = split_normal(sum);
   parts.exponent += doublings;
-  return with_log_limits(sum, log_of_parts(parts, lost / sum));
+  return with_log_limits(sum, log_of_parts(parts, lost * (1 / sum)));
 }
 
 template <class _Real>
