@@ -5,7 +5,7 @@ import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
-from support import HEDDLE, HERE, ProgramTest
+from support import HEDDLE, HERE, Command, ProgramTest
 
 SQUARES = HERE.parent.parent / "examples/squares.cu"
 
@@ -91,7 +91,7 @@ class Sources(ProgramTest):
 
 class Cache(ProgramTest):
     def run_copies(self, count: int, **settings: str) -> None:
-        command = [self.program("memory"), "scatter_then_copy"]
+        command: Command = [self.program("memory"), "scatter_then_copy"]
         with ThreadPoolExecutor(count) as pool:
             list(pool.map(lambda _: self.succeed(command, **settings), range(count)))
 

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from support import HEDDLE, ProgramTest
+from support import HEDDLE, Command, ProgramTest
 
 
 class Progress(ProgramTest):
@@ -50,6 +50,6 @@ class Runtime(ProgramTest):
 
     def test_exit_with_work_in_flight(self) -> None:
         """The first runs end while the kernel is still being compiled, and the rest after that."""
-        command = [self.program("api"), "exit_with_work_on_a_per_thread_stream"]
+        command: Command = [self.program("api"), "exit_with_work_on_a_per_thread_stream"]
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(lambda _: self.succeed(command), range(200)))
