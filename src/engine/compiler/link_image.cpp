@@ -148,8 +148,9 @@ std::vector<CodeImage::Line> read_lines(MemoryBufferRef buffer, uint32_t text_of
 CodeImage link_image(StringRef object, StringRef entry_name) {
   MemoryBufferRef buffer(object, "kernel");
   Linked result;
-  std::unique_ptr<LinkGraph> graph =
-      unwrap(createLinkGraphFromObject(buffer, std::make_shared<orc::SymbolStringPool>()));
+  // The names of the imports outlive the graph, which the linker destroys during their look-up.
+  const auto names = std::make_shared<orc::SymbolStringPool>();
+  std::unique_ptr<LinkGraph> graph = unwrap(createLinkGraphFromObject(buffer, names));
   Symbol* entry = graph->findDefinedSymbolByName(graph->intern(entry_name));
   require(entry != nullptr, "the object defines the kernel");
   link(std::move(graph), std::make_unique<ImageLinker>(*entry, result));
