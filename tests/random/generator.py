@@ -33,6 +33,14 @@ OWN_SLOTS = [
     "7 * kThreads + tid * gridDim.x * gridDim.y + bid",
 ]
 NEIGHBORS = ["(tid + 1) % kBlock", "kBlock - 1 - tid", "$0 % kBlock", "tid / 2", "0"]
+# Indices that move with a loop's counter, and which threads agree on them if they do on that.
+STEPPING_INDICES = {
+    "{i}": Agreement.BLOCK,
+    "{i} * 2 + bid": Agreement.BLOCK,
+    "gid + {i}": Agreement.NONE,
+    "int(gid) - int({i})": Agreement.NONE,
+    "{i} * 3 + threadIdx.y * q + threadIdx.x": Agreement.NONE,
+}
 
 ASSIGNMENTS = [
     *[f"{name} {operator} $0;" for name in "abc" for operator in ("=", "+=", "^=")],
@@ -122,7 +130,7 @@ class Generator:
         self.rng = rng = random.Random(seed)
         self.seed = seed
         self.numbers = itertools.count()
-        self.budget = rng.randint(8, 30)
+        self.budget = rng.choice([3, 6, 12, 20, 30])
         self.block = rng.choice(BLOCKS)
         # Each kernel leaves features out, so that the fast paths that they rule out are tested too.
         self.uses_barriers = rng.random() < 0.6
@@ -171,6 +179,8 @@ class Generator:
             self.early_return: 0.7 * self.uses_returns,
             self.branch: 4 * nests,
             self.loop: 4 * nests,
+            self.accumulation: 1.5 * (place.depth < 3),
+            self.grid_stride_loop: 1 * (nests and place.depth == 0),
             self.switch: 0.7 * nests,
             self.skip: 1 * (nests and self.uses_gotos),
             self.two_entry_loop: 0.5 * (nests and self.uses_gotos),
@@ -277,7 +287,7 @@ class Generator:
         # Threads may also part in a loop whose bound they agree on, by a break or a continue.
         company = place.company.after_branch(agreement) if self.rng.random() < 0.7 else ALONE
         i = self.name("i")
-        inner = place.inside(company, "break", "continue").knowing(*[(company.agreement, i)] * 3)
+        inner = self.counting(place.inside(company, "break", "continue"), i)
         forms = [
             f"for ({i} = 0; {i} < $0 % 5; ++{i}) {{\n$1\n}}",
             f"for ({i} = $0 % 6; {i} > 0; --{i}) {{\n$1\n}}",
@@ -292,6 +302,42 @@ class Generator:
         if self.rng.random() < 0.6:
             text = text.replace("for (", "#pragma unroll 1\nfor (")
         return Node(text, (self.values(place).value(agreement, 1), self.sequence(inner)))
+
+    def stepping_load(self, index: str, counter: str) -> str:
+        size = self.rng.choice(SIZES)
+        return self.rng.choice(READERS[size]).format(f"in{size}[{index.format(i=counter)}]")
+
+    def counting(self, place: Place, counter: str) -> Place:
+        """Lets a loop's body use its counter, and load along it."""
+        agreement = place.company.agreement
+        loads = [
+            (min(agreement, level), self.stepping_load(index, counter))
+            for index, level in STEPPING_INDICES.items()
+        ]
+        return place.knowing(*[(agreement, counter)] * 3, *loads)
+
+    def accumulation(self, place: Place) -> Node:
+        """The plain inner loop on which real kernels spend their time."""
+        rng, i = self.rng, self.name("i")
+        x, y = (self.stepping_load(index, i) for index in rng.sample(list(STEPPING_INDICES), 2))
+        steps = [
+            f"a += {x} * {y};",
+            f"b += abs(int({x} & 255) - int({y} & 255));",
+            f"c = max(c, {x} ^ {y});",
+            f"real += float({x} & 63) * float({y} & 63);",
+            f"if ({x} < {y}) ++c;",
+        ]
+        bound = rng.choice(["8", "sixteen", "q % 20", "$0 % 12"])
+        text = f"for ({i} = 0; int({i}) < int({bound}); ++{i}) {rng.choice(steps)}"
+        return self.values(place).fill(text, self.agreement(), depth=0)
+
+    def grid_stride_loop(self, place: Place) -> Node:
+        i, size = self.name("i"), self.rng.choice(SIZES)
+        inner = self.counting(place.inside(ALONE, "break", "continue"), i)
+        stride = "kBlock * gridDim.x * gridDim.y"
+        text = f"for ({i} = gid; {i} < 2 * kGrid + q % 8; {i} += {stride}) {{\n$1\n"
+        text += f"out{size}[8 * kThreads + {i}] = {WRITERS[size].format('$0')};\n}}"
+        return Node(text, (self.values(inner).value(), self.sequence(inner)))
 
     def ragged_loop(self, place: Place) -> Node:
         """Threads loop for different times, but are together in the first two rounds."""

@@ -18,7 +18,7 @@ using i64 = long long;
 /// The most threads in a grid.
 constexpr int kThreads = 2048;
 /// The elements of each buffer. An input has as many again before its pointer.
-constexpr int kElements = 8 * kThreads;
+constexpr int kElements = 10 * kThreads;
 
 // `flat` holds one value throughout and `sixteen` is 16, but no compiler can know that.
 #define KERNEL(name)                                                                               \
