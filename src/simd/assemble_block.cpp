@@ -62,9 +62,9 @@ class BlockAssembler {
       }
       for_each_gang([&](Value* gang) {
         Value* slot = builder_.CreateGEP(word_, alive, gang);
-        bool is_known = index == 0 || runs_all_lanes(split_, layout_, index);
-        Value* lanes = is_known ? layout_.emit_occupied_lanes(builder_, gang)
-                                : builder_.CreateLoad(word_, slot);
+        // Even gangs that should agree are tracked, as a racy flag may send one to the exit early.
+        Value* lanes = index == 0 ? layout_.emit_occupied_lanes(builder_, gang)
+                                  : builder_.CreateLoad(word_, slot);
         emit_if(builder_.CreateIsNotNull(lanes), [&] {
           Value* survivors = zero();
           for (auto [leaving, flag] : zip(call_region(region, gang, lanes), taken)) {

@@ -1,5 +1,6 @@
 #include "simd/widen_memory.h"
 
+#include <fmt/core.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Module.h>
 
@@ -197,7 +198,8 @@ class Access {
     auto masked = [&] {
       bool has_masked_store = element_bytes_ >= 4 || gang_.options.has_mask_registers;
       if (!is_private_ && !has_masked_store) {
-        store_indexed(wide, /*may_be_contiguous=*/false);
+        IndexedAddress address(gang_, pointer_);
+        scatter(address, gang_.vector(address.index()), wide);
         return nullptr;
       }
       return store_rows([&](Value* values, Value* address, unsigned row) {
@@ -222,10 +224,14 @@ class Access {
   }
 
   /// Takes the fast way if the addresses turn out to be contiguous after all.
-  Value* try_contiguous(const IndexedAddress& address, Value* indices,
+  Value* try_contiguous(const IndexedAddress& address, Value* indices, bool may_be_contiguous,
                         function_ref<Value*(SmallVector<Value*>)> contiguous,
                         GangEmitter::Arm scattered) {
-    Value* is_contiguous = address.emit_is_contiguous(indices, bytes_);
+    Value* is_contiguous =
+        may_be_contiguous ? address.emit_is_contiguous(indices, bytes_) : nullptr;
+    gang_.remark(fmt::format(
+        "{}{}", isa<LoadInst>(instruction_) ? "this load is a gather" : "this store is a scatter",
+        is_contiguous != nullptr ? ", unless its addresses are contiguous" : ""));
     if (is_contiguous == nullptr) return scattered();
     auto from_first_lanes = [&] {
       SmallVector<Value*> rows;
@@ -241,10 +247,9 @@ class Access {
     IndexedAddress address(gang_, pointer_);
     Value* indices = gang_.CreateFreeze(gang_.vector(address.index()));
     auto scattered = [&] { return gather(address, indices); };
-    gang_.remark("this load is a gather, unless its addresses turn out to be contiguous");
-    if (!may_be_contiguous) return scattered();
     return try_contiguous(
-        address, indices, [&](auto rows) { return load_contiguous(rows); }, scattered);
+        address, indices, may_be_contiguous, [&](auto rows) { return load_contiguous(rows); },
+        scattered);
   }
 
   Value* gather(const IndexedAddress& address, Value* indices) {
@@ -290,12 +295,7 @@ class Access {
       store_contiguous(rows, wide);
       return nullptr;
     };
-    gang_.remark("this store is a scatter, unless its addresses turn out to be contiguous");
-    if (may_be_contiguous) {
-      try_contiguous(address, indices, contiguous, scattered);
-    } else {
-      scattered();
-    }
+    try_contiguous(address, indices, may_be_contiguous, contiguous, scattered);
   }
 
   void scatter(const IndexedAddress& address, Value* indices, Value* wide) {
