@@ -55,7 +55,7 @@ enum class Builtin {
 
   // Arithmetic whose best form depends on the host.
   FlushSubnormal,  ///< float (float): a subnormal becomes a zero of its sign.
-  ReciprocalRoot,  ///< float (float): within one ulp or so; subnormals count as zeros.
+  ReciprocalRoot,  ///< float (float): 1/sqrt(x), within one ulp or so.
 
   // The block's threads meet. Threads that have exited do not count.
   Barrier,       ///< void ()
