@@ -1,4 +1,6 @@
 heddle_library(cc DEPENDS heddle-container heddle-toolchain heddle::clang)
+file(GLOB dialect CONFIGURE_DEPENDS dialect/*.cpp)
+target_sources(heddle-cc PRIVATE ${dialect})
 # Clang finds its own headers from the path of its driver.
 target_compile_definitions(heddle-cc PRIVATE
   HEDDLE_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++"

@@ -36,6 +36,7 @@ const Words kLenientFlags = {
     "-Wno-unused-const-variable",
     "-Wno-cuda-compat",
     "-Wno-pass-failed",
+    "-Wno-format-security",
     "-Wno-error=non-pod-varargs",
 };
 

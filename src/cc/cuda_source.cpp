@@ -15,47 +15,28 @@
 
 namespace heddle::cc {
 
-/// One pass for each target, in the background.
-class CudaSource::DevicePasses {
- public:
-  explicit DevicePasses(CudaSource& source) : source_(source) {
-    for (unsigned target : source.options_.device.targets) {
-      results_.push_back(
-          pool_.async([&source, target] { return source.compile_for_target(target); }));
-    }
-  }
-
-  DeviceCode finish() {
-    DeviceCode code;
-    for (const std::shared_future<DeviceResult>& result : results_) {
-      code.append(result.get().code);
-      source_.dependencies_.merge(result.get().dependencies);
-    }
-    source_.keep_ptx(code);
-    return code;
-  }
-
- private:
-  CudaSource& source_;
-  std::vector<std::shared_future<DeviceResult>> results_;
-  llvm::StdThreadPool pool_;
-};
-
 CudaSource::CudaSource(const Options& options, const std::string& path)
     : options_(options), path_(path), flags_(options, path) {}
 
 std::string CudaSource::compile_object() {
-  DevicePasses device(*this);
+  std::future<DeviceResult> pending =
+      std::async(std::launch::async, [this] { return compile_for_all_targets(); });
   llvm::LLVMContext context;
   Frontend host(flags_.for_host(), log_);
   std::unique_ptr<llvm::Module> module = host.emit_module(context);
+  DeviceResult device = pending.get();
   dependencies_.merge(host.dependencies());
-  prepare_host_module(*module, device.finish().to_container(), flags_.unit_id(),
+  dependencies_.merge(device.dependencies);
+  prepare_host_module(*module, device.code.to_container(), flags_.unit_id(),
                       options_.device.is_relocatable);
   return host.emit_object(*module);
 }
 
-DeviceCode CudaSource::compile_device_code() { return DevicePasses(*this).finish(); }
+DeviceCode CudaSource::compile_device_code() {
+  DeviceResult device = compile_for_all_targets();
+  dependencies_.merge(device.dependencies);
+  return std::move(device.code);
+}
 
 void CudaSource::write_preprocessed(const std::string& path) {
   Frontend pass(flags_.for_device(*options_.device.targets.rbegin()), log_);
@@ -71,6 +52,25 @@ void CudaSource::scan_dependencies() {
     pass.scan();
     dependencies_.merge(pass.dependencies());
   }
+}
+
+CudaSource::DeviceResult CudaSource::compile_for_all_targets() {
+  const std::set<unsigned>& targets = options_.device.targets;
+  DeviceResult all = compile_for_target(*targets.begin());
+  // PTX runs on every later device, so a source that never asks for its target needs only one.
+  if (all.depends_on_target) {
+    llvm::StdThreadPool pool;
+    std::vector<std::shared_future<DeviceResult>> results;
+    for (unsigned target : llvm::drop_begin(targets)) {
+      results.push_back(pool.async([this, target] { return compile_for_target(target); }));
+    }
+    for (const std::shared_future<DeviceResult>& result : results) {
+      all.code.append(result.get().code);
+      all.dependencies.merge(result.get().dependencies);
+    }
+  }
+  keep_ptx(all.code);
+  return all;
 }
 
 CudaSource::DeviceResult CudaSource::compile_for_target(unsigned target) {
@@ -89,7 +89,7 @@ CudaSource::DeviceResult CudaSource::compile_for_target(unsigned target) {
     code.add_lowered(*module, target, device.is_relocatable ? Linkage::Open : Linkage::Whole,
                      device.embeds_bitcode && options_.goal != Goal::Ptx);
   }
-  return {std::move(code), pass.dependencies()};
+  return {std::move(code), pass.dependencies(), pass.has_read_target()};
 }
 
 void CudaSource::keep_ptx(const DeviceCode& code) const {

@@ -14,7 +14,7 @@ class CudaSource {
  public:
   CudaSource(const Options& options, const std::string& path);
 
-  /// A host object with the device code inside. The host's and all targets' passes run at once.
+  /// A host object with the device code inside. The two sides are compiled at the same time.
   std::string compile_object();
 
   DeviceCode compile_device_code();
@@ -28,9 +28,10 @@ class CudaSource {
   struct DeviceResult {
     DeviceCode code;
     Dependencies dependencies;
+    bool depends_on_target;
   };
-  class DevicePasses;
 
+  DeviceResult compile_for_all_targets();
   DeviceResult compile_for_target(unsigned target);
   void keep_ptx(const DeviceCode& code) const;
 

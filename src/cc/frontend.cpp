@@ -7,9 +7,12 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
 
-#include "cc/dialect.h"
+#include "cc/dialect/redeclarations.h"
+#include "cc/dialect/tokens.h"
+#include "cc/dialect/variables.h"
 #include "cc/source_files.h"
 #include "cc/texture_references.h"
 
@@ -44,6 +47,29 @@ class HeaderRecorder : public DependencyCollector {
   cc::Dependencies& dependencies_;
 };
 
+class TargetReadRecorder : public PPCallbacks {
+ public:
+  TargetReadRecorder(const Preprocessor& preprocessor, bool& has_read_target)
+      : preprocessor_(preprocessor), has_read_target_(has_read_target) {}
+
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason,
+                        SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/,
+                        SourceLocation /*location*/) override {
+    is_past_forced_header_ |=
+        reason == LexedFileChangeReason::ExitFile && file == preprocessor_.getPredefinesFileID();
+  }
+
+  void MacroExpands(const Token& name, const MacroDefinition& /*definition*/, SourceRange /*range*/,
+                    const MacroArgs* /*arguments*/) override {
+    has_read_target_ |= is_past_forced_header_ && name.getIdentifierInfo()->isStr("__CUDA_ARCH__");
+  }
+
+ private:
+  const Preprocessor& preprocessor_;
+  bool& has_read_target_;
+  bool is_past_forced_header_ = false;
+};
+
 template <class Action>
 class InNvccDialect : public Action {
  public:
@@ -51,25 +77,35 @@ class InNvccDialect : public Action {
 
  protected:
   bool BeginSourceFileAction(CompilerInstance& compiler) override {
-    adapt_preprocessor(compiler.getPreprocessor());
+    adapt_preprocessor(compiler.getPreprocessor(), [&compiler] {
+      if (compiler.hasSema()) stop_merging_redeclarations(compiler.getSema());
+    });
     return Action::BeginSourceFileAction(compiler);
   }
 };
 
 class EmitModuleAction : public InNvccDialect<EmitLLVMOnlyAction> {
  public:
-  using InNvccDialect::InNvccDialect;
+  EmitModuleAction(llvm::LLVMContext& context, bool& has_read_target)
+      : InNvccDialect(&context), has_read_target_(has_read_target) {}
 
  protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler,
                                                  StringRef file) override {
+    Preprocessor& preprocessor = compiler.getPreprocessor();
+    preprocessor.addPPCallbacks(
+        std::make_unique<TargetReadRecorder>(preprocessor, has_read_target_));
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(make_dialect_consumer(compiler));
+    consumers.push_back(make_redeclaration_merger());
+    consumers.push_back(make_variable_adapter(compiler));
     consumers.push_back(make_legacy_name_consumer());
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     if (!consumers.back()) return nullptr;
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
+
+ private:
+  bool& has_read_target_;
 };
 
 }  // namespace
@@ -90,7 +126,7 @@ Frontend::~Frontend() = default;
 
 std::unique_ptr<llvm::Module> Frontend::emit_module(llvm::LLVMContext& context) {
   compiler_->getCodeGenOpts().DisableLLVMPasses = true;
-  EmitModuleAction action(&context);
+  EmitModuleAction action(context, has_read_target_);
   execute(action);
   return action.takeModule();
 }

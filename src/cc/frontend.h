@@ -39,10 +39,14 @@ class Frontend {
 
   const Dependencies& dependencies() const { return dependencies_; }
 
+  /// Whether anything but the forced header has read the value of __CUDA_ARCH__.
+  bool has_read_target() const { return has_read_target_; }
+
  private:
   void execute(clang::FrontendAction& action);
 
   Dependencies dependencies_;
+  bool has_read_target_ = false;
   std::unique_ptr<clang::CompilerInstance> compiler_;
 };
 

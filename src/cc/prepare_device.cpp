@@ -1,6 +1,8 @@
 #include "cc/prepare_device.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -112,6 +114,20 @@ void align_dynamic_shared_memory(Module& module) {
   }
 }
 
+/// Clang leaves `%%` as it is in a statement without operands, and nvcc does not.
+void unescape_basic_assembly(Module& module) {
+  for (Function& function : module) {
+    for (Instruction& instruction : instructions(function)) {
+      auto* call = dyn_cast<CallInst>(&instruction);
+      auto* assembly = call != nullptr ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+      if (assembly == nullptr || !assembly->getAsmString().contains("%%")) continue;
+      call->setCalledOperand(InlineAsm::get(
+          assembly->getFunctionType(), join(split(assembly->getAsmString(), "%%"), "%"),
+          assembly->getConstraintString(), assembly->hasSideEffects()));
+    }
+  }
+}
+
 /// Tables of virtual functions refer to these.
 void define_invalid_virtual_functions(Module& module) {
   for (const char* name : {"__cxa_pure_virtual", "__cxa_deleted_virtual"}) {
@@ -148,6 +164,7 @@ void prepare_device_module(Module& module, const DeviceOptions& options) {
   mark_managed_variables(module);
   lower_texture_references(module);
   align_dynamic_shared_memory(module);
+  unescape_basic_assembly(module);
   define_invalid_virtual_functions(module);
   allow_approximations(module, options);
   module.addModuleFlag(Module::Max, kDebugFlag, options.is_debug ? 1 : 0);

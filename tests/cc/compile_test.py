@@ -44,6 +44,13 @@ class DeviceCode(Workspace):
     def test_an_endless_loop_stays(self) -> None:
         self.assertIn("bra", self.ptx("__global__ void k(int* p) { while (*p == 0) {} p[1] = 1; }"))
 
+    def test_more_targets_cost_a_pass_only_if_the_source_tells_them_apart(self) -> None:
+        for value, targets in ("1", [b"80"]), ("__CUDA_ARCH__", [b"80", b"90"]):
+            self.write("k.cu", f"#ifdef __CUDA_ARCH__\n__device__ int x = {value};\n#endif")
+            self.cc("-fatbin", "k.cu", "-arch=sm_80", "-gencode=arch=compute_90,code=sm_90")
+            container = (self.folder / "k.fatbin").read_bytes()
+            self.assertEqual(re.findall(rb"\.target sm_(\d+)", container), targets)
+
     def test_bitcode_can_be_left_out(self) -> None:
         self.write("k.cu", ARITHMETIC)
         self.cc("-fatbin", "k.cu")

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "cc/flags.h"
-#include "cc/source_files.h"
 #include "support/error.h"
 
 namespace heddle::cc {
@@ -74,18 +73,6 @@ TEST(Options, NameWhatIsWrong) {
   EXPECT_THAT(error_of("-gencode code=sm_80"), HasSubstr("arch=compute_NN"));
   EXPECT_THAT(error_of("-m 32"), HasSubstr("64"));
   EXPECT_THAT(error_of("-c -ptx"), HasSubstr("another output"));
-}
-
-TEST(LaunchBrackets, AreJoinedWithoutMovingAnything) {
-  EXPECT_EQ(join_launch_brackets("k << <1, n >> 1 >> > (x);"), "k <<< 1, n >> 1 >>>  (x);");
-  EXPECT_EQ(join_launch_brackets("k<T> < < <1, 2> >\n>(x);"), "k<T> <<<  1, 2>>> \n(x);");
-}
-
-TEST(LaunchBrackets, LeaveOtherCodeAlone) {
-  for (const char* code : {"k<<<1, 2>>>(a<b<c<d> > >());", "friend S& operator<< <T>(S&);",
-                           "puts(\"<< <\"); // << <"}) {
-    EXPECT_EQ(join_launch_brackets(code), std::nullopt) << code;
-  }
 }
 
 }  // namespace

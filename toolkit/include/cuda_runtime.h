@@ -32,6 +32,7 @@
 #include "heddle/cached_access.h"
 #include "heddle/device_runtime.h"
 #include "heddle/integer_intrinsics.h"
+#include "heddle/ordered_atomics.h"
 #include "heddle/packed_integers.h"
 #include "heddle/surface_functions.h"
 #include "heddle/synchronization.h"

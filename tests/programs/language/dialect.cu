@@ -84,6 +84,44 @@ __global__ void old_style() {
   DEVICE_CHECK(__shfl_xor(lane, 1) == (lane ^ 1) && __ballot(lane < 3) == 7 && __all(1));
 }
 
+struct Interval {
+  __host__ __device__ Interval(int end);
+  template <class T>
+  __device__ T length() const;
+  int end;
+};
+Interval::Interval(int end) : end(end) {}
+template <class T>
+T Interval::length() const {
+  return end + threadIdx.x;
+}
+
+int twice(int value);
+__host__ __device__ int twice(int value) { return 2 * value; }
+
+// Code for Clang may define a function once for each side.
+int side() { return 1; }
+__device__ int side() { return 2; }
+
+__global__ void qualified_once(Interval interval);
+void qualified_once(Interval interval) {
+  __device__ __shared__ int length;
+#pragma unroll
+  length = interval.length<int>();
+  DEVICE_CHECK(twice(length) == Interval(6).end && side() == 2);
+}
+
+#define READ_REGISTER(name, value) asm("mov.u32 %0, %" #name ";" : "=r"(value))
+
+__global__ void bare_registers() {
+  unsigned lane, below, odd;
+  asm volatile("mov.u32 %0, %laneid;" : "=r"(lane));
+  READ_REGISTER(lanemask_lt, below);
+  asm volatile(".reg .u32 %kept; mov.u32 %kept, %%laneid;");
+  asm volatile("and.b32 %0, %kept, 1;" : "=r"(odd));
+  DEVICE_CHECK(lane == threadIdx.x && __popc(below) == lane && odd == lane % 2);
+}
+
 __device__ int set_before_main;
 __global__ void set(int value) { set_before_main = value; }
 const cudaError_t kEarlyLaunch = (set<<<1, 1>>>(7), cudaDeviceSynchronize());
@@ -99,6 +137,8 @@ int main() {
   shared_with_constructor<Counter><<<3, 40>>>();
   reverse_through_dynamic_memory<char><<<1, 64, 64>>>();
   reverse_through_dynamic_memory<double><<<1, 64, 512>>>();
+  qualified_once<<<1, 1>>>(Interval(twice(side()) + 1));
+  bare_registers<<<1, 32>>>();
   // clang-format off
   old_style << <1, 32 >> > ();
   // clang-format on

@@ -57,7 +57,8 @@ __global__ void atomics(Totals* totals) {
   DEVICE_CHECK(__syncthreads_count(rank % 2) == 25 && in_block == 100);
   DEVICE_CHECK(__syncthreads_or(threadIdx.x == 49) && !__syncthreads_and(threadIdx.x != 49));
 
-  atomicSub_system(&totals->sum, rank);
+  atomicSub_system(&totals->sum, 2 * rank);
+  __nv_atomic_add(&totals->sum, rank, __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE);
   atomicMin(&totals->lowest, -rank);
   atomicInc(&totals->wrapped, 6);
   atomicXor_system(&totals->bits, 1u << rank % 32);

@@ -40,6 +40,8 @@ __HEDDLE_DEVICE__ clock_t clock() { return static_cast<unsigned>(__nvvm_read_ptx
 __HEDDLE_DEVICE__ long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 
 __HEDDLE_DEVICE__ void __trap() { asm volatile("trap;" ::: "memory"); }
+// Heddle has no hardware counters to increment.
+__HEDDLE_DEVICE__ void __prof_trigger(int) {}
 __HEDDLE_DEVICE__ void __brkpt() { asm volatile("brkpt;"); }
 __HEDDLE_DEVICE__ void __nanosleep(unsigned __nanoseconds) {
   asm volatile("nanosleep.u32 %0;" ::"r"(__nanoseconds) : "memory");

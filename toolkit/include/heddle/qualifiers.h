@@ -17,6 +17,10 @@
 #define __constant__ __attribute__((constant))
 /* Clang has no managed variables, so `heddle cc` rewrites those in this section. */
 #define __managed__ __attribute__((device, section("heddle.managed")))
+/* Clang's lambdas have none of the limits of nvcc's, which is what these ask about. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) \

@@ -1,11 +1,10 @@
-#include "cc/dialect.h"
+#include "cc/dialect/variables.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclContextInternals.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
@@ -14,39 +13,6 @@ namespace heddle::cc {
 namespace {
 
 using namespace clang;
-
-class NvccMacroHider : public PPCallbacks {
- public:
-  explicit NvccMacroHider(Preprocessor& preprocessor)
-      : preprocessor_(preprocessor), name_(preprocessor.getIdentifierInfo("__NVCC__")) {}
-
-  void LexedFileChanged(FileID file, LexedFileChangeReason /*reason*/,
-                        SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/,
-                        SourceLocation location) override {
-    OptionalFileEntryRef entry = preprocessor_.getSourceManager().getFileEntryRefForID(file);
-    bool must_hide = entry && is_cccl(entry->getName());
-    if (must_hide && hidden_ == nullptr) {
-      hidden_ = preprocessor_.getMacroInfo(name_);
-      if (hidden_ == nullptr) return;
-      auto* undefinition =
-          new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location);
-      preprocessor_.appendMacroDirective(name_, undefinition);
-    } else if (!must_hide && hidden_ != nullptr) {
-      preprocessor_.appendDefMacroDirective(name_, std::exchange(hidden_, nullptr));
-    }
-  }
-
- private:
-  /// By its folders, since a project may bring a copy of its own.
-  static bool is_cccl(StringRef path) {
-    return path.contains("/cccl/") || path.contains("/cuda/std/") || path.contains("/thrust/") ||
-           path.contains("/cub/") || path.contains("/nv/target") || path.contains("/nv/detail/");
-  }
-
-  Preprocessor& preprocessor_;
-  IdentifierInfo* name_;
-  MacroInfo* hidden_ = nullptr;
-};
 
 // Clang rejects a __shared__ variable whose constructor does anything, before we could step in.
 // So one that may have a class type passes for a marked __device__ variable while Sema looks at it,
@@ -98,9 +64,9 @@ class SharedAttribute : public ParsedAttrInfo {
 
 const ParsedAttrInfoRegistry::Add<SharedAttribute> kSharedAttribute("heddle_shared", "");
 
-class DialectConsumer : public ASTConsumer {
+class VariableAdapter : public ASTConsumer {
  public:
-  explicit DialectConsumer(CompilerInstance& compiler) : compiler_(compiler) {
+  explicit VariableAdapter(CompilerInstance& compiler) : compiler_(compiler) {
     // For the marked variables. The check that this turns off is made up for below.
     compiler_.getLangOpts().GPUAllowDeviceInit = true;
   }
@@ -191,12 +157,8 @@ class DialectConsumer : public ASTConsumer {
 
 }  // namespace
 
-void adapt_preprocessor(Preprocessor& preprocessor) {
-  preprocessor.addPPCallbacks(std::make_unique<NvccMacroHider>(preprocessor));
-}
-
-std::unique_ptr<ASTConsumer> make_dialect_consumer(CompilerInstance& compiler) {
-  return std::make_unique<DialectConsumer>(compiler);
+std::unique_ptr<ASTConsumer> make_variable_adapter(CompilerInstance& compiler) {
+  return std::make_unique<VariableAdapter>(compiler);
 }
 
 }  // namespace heddle::cc

@@ -1,0 +1,104 @@
+#include "cc/dialect/tokens.h"
+
+#include <clang/Basic/CharInfo.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace heddle::cc {
+namespace {
+
+using namespace clang;
+
+class NvccMacroHider : public PPCallbacks {
+ public:
+  explicit NvccMacroHider(Preprocessor& preprocessor)
+      : preprocessor_(preprocessor), name_(preprocessor.getIdentifierInfo("__NVCC__")) {}
+
+  void LexedFileChanged(FileID file, LexedFileChangeReason /*reason*/,
+                        SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/,
+                        SourceLocation location) override {
+    OptionalFileEntryRef entry = preprocessor_.getSourceManager().getFileEntryRefForID(file);
+    bool must_hide = entry && is_cccl(entry->getName());
+    if (must_hide && hidden_ == nullptr) {
+      hidden_ = preprocessor_.getMacroInfo(name_);
+      if (hidden_ == nullptr) return;
+      auto* undefinition =
+          new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location);
+      preprocessor_.appendMacroDirective(name_, undefinition);
+    } else if (!must_hide && hidden_ != nullptr) {
+      preprocessor_.appendDefMacroDirective(name_, std::exchange(hidden_, nullptr));
+    }
+  }
+
+ private:
+  /// By its folders, since a project may bring a copy of its own.
+  static bool is_cccl(StringRef path) {
+    return path.contains("/cccl/") || path.contains("/cuda/std/") || path.contains("/thrust/") ||
+           path.contains("/cub/") || path.contains("/nv/target") || path.contains("/nv/detail/");
+  }
+
+  Preprocessor& preprocessor_;
+  IdentifierInfo* name_;
+  MacroInfo* hidden_ = nullptr;
+};
+
+/// Whether the text after a % names something in PTX, and not an operand.
+bool begins_register(StringRef text) {
+  StringRef name = text.take_while([](char letter) { return isAsciiIdentifierContinue(letter); });
+  if (name.empty() || isDigit(name.front()) || text.drop_front().starts_with('[')) return false;
+  bool is_letter_and_number = name.size() > 1 && llvm::all_of(name.drop_front(), isDigit);
+  return !is_letter_and_number || StringRef("frp").contains(name.front());
+}
+
+class AssemblyWatcher {
+ public:
+  explicit AssemblyWatcher(Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+
+  void watch(Token& token) {
+    if (token.is(tok::kw_asm)) {
+      escaper_.emplace();
+    } else if (escaper_ && token.is(tok::string_literal)) {
+      rewrite(token, *escaper_);
+    } else if (!token.isOneOf(tok::kw_volatile, tok::kw_inline, tok::l_paren)) {
+      escaper_.reset();
+    }
+  }
+
+ private:
+  void rewrite(Token& literal, RegisterEscaper& escaper) {
+    std::string spelling = preprocessor_.getSpelling(literal);
+    size_t begin = spelling.find('"') + 1;
+    std::string escaped = spelling.substr(0, begin) +
+                          escaper.escape(spelling.substr(begin, spelling.size() - begin - 1)) + '"';
+    if (escaped == spelling) return;
+    preprocessor_.CreateString(escaped, literal, literal.getLocation(), literal.getLocation());
+    literal.clearFlag(Token::NeedsCleaning);
+  }
+
+  Preprocessor& preprocessor_;
+  std::optional<RegisterEscaper> escaper_;
+};
+
+}  // namespace
+
+void adapt_preprocessor(Preprocessor& preprocessor, std::function<void()> at_end) {
+  preprocessor.addPPCallbacks(std::make_unique<NvccMacroHider>(preprocessor));
+  preprocessor.setTokenWatcher(
+      [&preprocessor, at_end = std::move(at_end),
+       assembly = AssemblyWatcher(preprocessor)](const Token& token) mutable {
+        // This is the very token that the parser is about to get.
+        assembly.watch(const_cast<Token&>(token));
+        if (token.is(tok::eof) && preprocessor.getCurrentFileLexer() == nullptr) at_end();
+      });
+}
+
+std::string RegisterEscaper::escape(std::string_view piece) {
+  std::string escaped;
+  for (; !piece.empty(); piece.remove_prefix(1)) {
+    if (is_after_percent_ && begins_register(piece)) escaped += '%';
+    is_after_percent_ = !is_after_percent_ && piece.front() == '%';
+    escaped += piece.front();
+  }
+  return escaped;
+}
+
+}  // namespace heddle::cc
