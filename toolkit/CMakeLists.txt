@@ -30,8 +30,9 @@ endif()
 file(CREATE_LINK ../../lib/libheddle-runtime.so ${toolkit}/lib64/libcudart.so SYMBOLIC)
 file(CREATE_LINK ../../lib/libheddle-runtime.a ${toolkit}/lib64/libcudart_static.a SYMBOLIC)
 # The runtime forwards the driver API to whichever driver it has chosen.
-file(CREATE_LINK ../../lib/libheddle-runtime.so ${toolkit}/lib64/libcuda.so SYMBOLIC)
-# Build systems link the device's runtime, of which Heddle needs nothing.
+file(CREATE_LINK ../../lib/libheddle-runtime.a ${toolkit}/lib64/libcuda.a SYMBOLIC)
+# Build systems link these two, of which Heddle needs nothing.
+file(CONFIGURE OUTPUT ${toolkit}/lib64/libnvToolsExt.a CONTENT "!<arch>\n")
 file(CONFIGURE OUTPUT ${toolkit}/lib64/libcudadevrt.a CONTENT "!<arch>\n")
 
 # Building the command builds all that it needs to make a program and run it.

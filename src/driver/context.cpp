@@ -31,6 +31,7 @@ struct ContextStack {
 };
 
 constinit thread_local ContextStack context_stack = {};
+constinit thread_local bool is_in_callback = false;
 
 Context& find_context(CUcontext handle) {
   return find<Context>(handle, CUDA_ERROR_INVALID_CONTEXT);
@@ -61,6 +62,8 @@ Context& primary_context(CUdevice ordinal) {
 }
 
 void activate(Context& context) {
+  CUresult fault = find_device(context.device).fault;
+  ensure(fault == CUDA_SUCCESS, fault);
   context.life = Object::new_id();
   context.faults = std::make_shared<engine::FaultDomain>();
   context.nominal_limits = {{CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT, 2048},
@@ -74,6 +77,8 @@ void deactivate(Context& context) {
   if (!context.is_active()) return;
   wait_for_all_contexts();
   engine::flush_printf();
+  if (CUresult fault = context.is_active() ? context.status() : CUDA_SUCCESS)
+    find_device(context.device).fault = fault;
   abandon_captures(context);
   free_blocks(context);
   withdraw_all(context);
@@ -85,6 +90,7 @@ void deactivate(Context& context) {
 }
 
 void wait_for(std::span<Context* const> contexts) {
+  ensure(!is_in_callback, CUDA_ERROR_NOT_PERMITTED);
   std::vector<engine::Marker> markers;
   for (const Context* context : contexts) {
     for (const auto& stream : context->streams) markers.push_back(stream->queue.mark());
@@ -121,6 +127,7 @@ CUresult result_of(const engine::FaultDomain& faults) {
     case Assertion: return CUDA_ERROR_ASSERT;
     case BadFunctionPointer: return CUDA_ERROR_INVALID_PC;
     case IllegalInstruction: return CUDA_ERROR_ILLEGAL_INSTRUCTION;
+    case Deadlock:
     case Timeout: return CUDA_ERROR_LAUNCH_TIMEOUT;
     default: return CUDA_ERROR_LAUNCH_FAILED;
   }
@@ -130,7 +137,15 @@ CUresult Context::status() const {
   return is_active() ? result_of(*faults) : CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
+CallbackScope::CallbackScope() {
+  engine::flush_printf();
+  is_in_callback = true;
+}
+
+CallbackScope::~CallbackScope() { is_in_callback = false; }
+
 void Context::check() const {
+  ensure(!is_in_callback, CUDA_ERROR_NOT_PERMITTED);
   CUresult result = status();
   if (result == CUDA_SUCCESS) return;
   engine::flush_printf();  // What a kernel printed before its fault often explains it.

@@ -40,11 +40,17 @@ struct Context : ObjectWith<CUcontext>, ContextState {
   /// Success, or the error of the first fault in any of its kernels.
   CUresult status() const;
 
-  /// Throws unless it is active and no kernel has faulted.
+  /// Throws unless it is active, no kernel has faulted, and the caller is no callback.
   void check() const;
 };
 
 CUresult result_of(const engine::FaultDomain& faults);
+
+/// While the program's callback runs. Most calls are then refused, as they could wait for it.
+struct CallbackScope {
+  CallbackScope();
+  ~CallbackScope();
+};
 
 /// The calling thread's, checked.
 Context& current_context();

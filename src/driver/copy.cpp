@@ -54,6 +54,7 @@ Region region_of(const Side& side, Extent extent) {
   size_t row_end = multiply_add(side.x, 1, extent.width);
   size_t pitch = side.pitch != 0 ? side.pitch : row_end;
   size_t height = side.height != 0 ? side.height : extent.height;
+  ensure(extent.width <= pitch);
   if (extent.height > 1 || extent.depth > 1) ensure(row_end <= pitch && pitch <= kMaxPitch);
   if (extent.depth > 1) ensure(multiply_add(side.y, 1, extent.height) <= height);
   size_t offset = multiply_add(multiply_add(side.z, height, side.y), pitch, side.x);
@@ -139,7 +140,7 @@ bool is_on(const Region& region, Block::Kind kind) {
 /// Follows CUDA's rules for which copies have finished when the call returns.
 void submit_copy(const CUDA_MEMCPY3D& request, Mode mode, CUstream handle) {
   Stream& stream = find_stream(handle);
-  Copy copy = make_copy(request);
+  Copy copy = make_work(stream, [&] { return make_copy(request); });
   size_t bytes = copy.extent.bytes();
   if (bytes == 0) return;
   if (stream.capture) return capture(stream, copy);
@@ -148,7 +149,7 @@ void submit_copy(const CUDA_MEMCPY3D& request, Mode mode, CUstream handle) {
   bool is_idle = queue.mark().is_reached();
   if (is_idle && bytes <= kInlineBytes) {
     copy_range(copy.to, copy.from, copy.extent, 0, bytes);
-    if (mode == Mode::Blocking) finish_wait(*stream.context);
+    if (mode == Mode::Blocking || !copy.to.block) finish_wait(*stream.context);
     return;
   }
   bool must_wait = false;

@@ -18,6 +18,8 @@ struct Device {
   int slot = 0;
   Context* primary_context = nullptr;
   int primary_references = 0;
+  /// As on a GPU, a kernel's fault outlasts its context: no new one can be made.
+  CUresult fault = CUDA_SUCCESS;
   std::shared_ptr<MemoryPool> default_pool;
   std::shared_ptr<MemoryPool> current_pool;
 };

@@ -11,6 +11,7 @@ Event& find_uncaptured_event(CUevent handle) {
   if (event.capture && event.capture->is_active())
     event.capture->invalidate(CUDA_ERROR_CAPTURED_EVENT);
   ensure(!event.capture);
+  forbid_unsafe_call();
   return event;
 }
 

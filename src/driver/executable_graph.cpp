@@ -30,6 +30,7 @@ struct Program {
   std::vector<Step> steps;
   std::vector<size_t> schedule;
   std::vector<std::shared_ptr<Condition>> conditions;
+  decltype(Graph::user_resources) user_resources;
 };
 
 struct ExecutableGraph : ObjectWith<CUgraphExec> {
@@ -92,7 +93,7 @@ Step make_step(CUgraphNode node, const Operation& operation) {
 Program make_program(const Graph& graph) {
   std::map<const Node*, size_t> indices;
   for (const auto& node : graph.nodes) indices.emplace(node.get(), indices.size());
-  Program program = {.conditions = graph.conditions};
+  Program program = {.conditions = graph.conditions, .user_resources = graph.user_resources};
   for (const auto& node : graph.nodes) {
     Step& step = program.steps.emplace_back(make_step(node->handle(), node->operation));
     for (const Node* dependency : node->dependencies)
@@ -205,7 +206,12 @@ void update(Step& step, Step& next) {
 }
 
 void update(Program& program, Program& next) {
-  program.conditions = std::move(next.conditions);
+  program.conditions.swap(next.conditions);
+  program.user_resources.swap(next.user_resources);
+  if (!next.conditions.empty() || !next.user_resources.empty()) {
+    release_when_idle(std::make_shared<Program>(
+        Program{.conditions = next.conditions, .user_resources = next.user_resources}));
+  }
   for (size_t i = 0; i < program.steps.size(); ++i) update(program.steps[i], next.steps[i]);
 }
 
@@ -275,7 +281,7 @@ CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
 CUresult cuGraphExecDestroy(CUgraphExec executable) {
   return call([&] {
     ExecutableGraph& doomed = find_executable(executable);
-    release_when_idle(share(doomed));  // Its kernels may still set its conditions.
+    release_when_idle(share(doomed));  // Its work may still use conditions and user objects.
     withdraw(doomed);
   });
 }

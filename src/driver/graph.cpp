@@ -152,6 +152,7 @@ void destroy_graph(Graph& graph) {
 std::shared_ptr<Graph> clone_graph(const Graph& graph) {
   ensure(!is_unique(graph), CUDA_ERROR_NOT_SUPPORTED);
   auto clone = create<Graph>();
+  clone->user_resources = graph.user_resources;
   std::map<const Node*, Node*> twins;
   for (const auto& node : graph.nodes) {
     Operation operation = node->operation;
@@ -159,6 +160,7 @@ std::shared_ptr<Graph> clone_graph(const Graph& graph) {
       child->graph = clone_graph(*child->graph);
     Node& twin = add_node(*clone, node->dependencies, std::move(operation));
     twin.original = node->handle();
+    twin.hints = node->hints;
     twins[node.get()] = &twin;
   }
   for (const auto& twin : clone->nodes) {

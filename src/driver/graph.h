@@ -1,6 +1,7 @@
 // Graphs, as the program builds and inspects them.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 
@@ -9,12 +10,15 @@
 
 namespace heddle::driver {
 
+struct UserResource;
+
 struct Node : ObjectWith<CUgraphNode> {
   Graph* graph = nullptr;
   Operation operation;
   std::vector<Node*> dependencies;
   /// The node that this one is a clone of, if any.
   CUgraphNode original = nullptr;
+  std::map<CUlaunchAttributeID, CUlaunchAttributeValue> hints;
 
   // Arrays that the program has been lent.
   std::vector<void*> arguments;
@@ -36,6 +40,8 @@ struct Graph : ObjectWith<CUgraph> {
   /// In the order in which they were added.
   std::vector<std::shared_ptr<Node>> nodes;
   std::vector<std::shared_ptr<Condition>> conditions;
+  /// Its references to the program's own objects.
+  std::map<std::shared_ptr<UserResource>, uint64_t> user_resources;
   /// It belongs to a node of another graph.
   bool is_embedded = false;
 };

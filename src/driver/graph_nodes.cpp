@@ -192,6 +192,28 @@ CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr* address) {
   return call([&] { required(address) = address_of(operation_of<Free>(node).block->begin); });
 }
 
+CUresult cuGraphKernelNodeGetAttribute(CUgraphNode node, CUlaunchAttributeID id,
+                                       CUlaunchAttributeValue* value) {
+  return call([&] {
+    bool is_cooperative = operation_of<KernelLaunch>(node).is_cooperative;
+    required(value) = find_node(node).hints[id];
+    if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) value->cooperative = is_cooperative;
+  });
+}
+
+CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUlaunchAttributeID id,
+                                       const CUlaunchAttributeValue* value) {
+  return call([&] {
+    KernelLaunch launch = operation_of<KernelLaunch>(node);
+    CUlaunchAttribute attribute = {id, required(value)};
+    bool is_cooperative = read_attributes({&attribute, 1});
+    if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) launch.is_cooperative = is_cooperative;
+    check_shape(launch);
+    find_node(node).operation = std::move(launch);
+    find_node(node).hints[id] = *value;
+  });
+}
+
 CUresult cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams* parameters) {
   return call([&] {
     Operation& operation = find_node(node).operation;

@@ -19,20 +19,6 @@ bool is_within(const Dim3& size, const Dim3& limit) {
   return true;
 }
 
-void check_shape(const KernelLaunch& launch) {
-  const Function& function = *launch.function;
-  const engine::KernelInfo& info = function.info();
-  ensure(is_within(launch.grid_size, kMaxGridSize) && is_within(launch.block_size, kMaxBlockSize));
-  ensure(volume(launch.block_size) <= std::min(info.max_block_threads, kMaxBlockThreads));
-  ensure(!info.required_block_size || launch.block_size == info.required_block_size);
-  ensure(std::cmp_less_equal(launch.shared_bytes, function.max_dynamic_shared_bytes));
-  if (launch.is_cooperative) {
-    uint64_t each = resident_blocks(function, volume(launch.block_size), launch.shared_bytes);
-    ensure(volume(launch.grid_size) <= each * kProcessorCount,
-           CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
-  }
-}
-
 /// The buffer of packed parameters in a launch's list of keys and values.
 std::span<const std::byte> find_buffer(void* const* extra) {
   const void* buffer = nullptr;
@@ -66,13 +52,14 @@ std::vector<std::byte> pack_parameters(const engine::KernelInfo& info, void* con
 
 void submit_launch(const CUDA_KERNEL_NODE_PARAMS& request, bool is_cooperative, CUstream handle) {
   Stream& stream = find_stream(handle);
-  KernelLaunch launch = make_launch(request, is_cooperative);
+  KernelLaunch launch = make_work(stream, [&] { return make_launch(request, is_cooperative); });
   ensure(launch.function->context == stream.context, CUDA_ERROR_INVALID_HANDLE);
   submit(stream, std::move(launch));
   if (are_launches_blocking() && !stream.capture) wait_for(stream);
 }
 
-/// Whether the attributes ask for a cooperative launch. The others that are accepted are hints.
+}  // namespace
+
 bool read_attributes(std::span<const CUlaunchAttribute> attributes) {
   bool is_cooperative = false;
   for (const auto& [id, value] : attributes) {
@@ -88,7 +75,19 @@ bool read_attributes(std::span<const CUlaunchAttribute> attributes) {
   return is_cooperative;
 }
 
-}  // namespace
+void check_shape(const KernelLaunch& launch) {
+  const Function& function = *launch.function;
+  const engine::KernelInfo& info = function.info();
+  ensure(is_within(launch.grid_size, kMaxGridSize) && is_within(launch.block_size, kMaxBlockSize));
+  ensure(volume(launch.block_size) <= std::min(info.max_block_threads, kMaxBlockThreads));
+  ensure(!info.required_block_size || launch.block_size == info.required_block_size);
+  ensure(std::cmp_less_equal(launch.shared_bytes, function.max_dynamic_shared_bytes));
+  if (launch.is_cooperative) {
+    uint64_t each = resident_blocks(function, volume(launch.block_size), launch.shared_bytes);
+    ensure(volume(launch.grid_size) <= each * kProcessorCount,
+           CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+  }
+}
 
 KernelLaunch make_launch(const CUDA_KERNEL_NODE_PARAMS& request, bool is_cooperative) {
   KernelLaunch launch = {

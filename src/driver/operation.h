@@ -108,6 +108,12 @@ void enqueue(engine::Queue& queue, const HostCall& call);
 void enqueue(engine::Queue& queue, const EventWait& wait);
 void enqueue(engine::Queue& queue, const EventRecord& record);
 
+/// Whether the attributes ask for a cooperative launch. Throws unless all the others are hints.
+bool read_attributes(std::span<const CUlaunchAttribute> attributes);
+
+/// Throws if the device or the kernel does not allow the launch.
+void check_shape(const KernelLaunch& launch);
+
 // Each of these checks a request, and throws if it is invalid.
 KernelLaunch make_launch(const CUDA_KERNEL_NODE_PARAMS& request, bool is_cooperative = false);
 Copy make_copy(const CUDA_MEMCPY3D& request);

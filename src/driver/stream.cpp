@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "driver/limits.h"
-#include "engine/device.h"
 
 namespace heddle::driver {
 namespace {
@@ -65,6 +64,7 @@ void join_blocking_streams(Context& context) {
 engine::Marker end_of(Stream& stream) {
   if (stream.capture) stream.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   if (stream.is_legacy()) join_blocking_streams(*stream.context);
+  forbid_unsafe_call();
   return stream.queue.mark();
 }
 
@@ -119,7 +119,7 @@ void wait_for(Stream& stream) {
 
 void enqueue(engine::Queue& queue, const HostCall& call) {
   queue.call([call] {
-    engine::flush_printf();
+    CallbackScope scope;
     if (!call.faults->fault()) call.function(call.user_data);
   });
 }
@@ -231,7 +231,7 @@ CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void* u
     Stream& found = find_stream(stream);
     if (found.capture) found.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
     queue_for_work(found).call([=, faults = found.context->faults] {
-      engine::flush_printf();
+      CallbackScope scope;
       callback(stream, result_of(*faults), user_data);
     });
   });

@@ -50,9 +50,7 @@ int capability_of(int device) {
 }
 
 /// NVIDIA's driver reads PTX only.
-const char* select_ptx(const Image& image) try {
-  CUdevice device = 0;
-  check(cuCtxGetDevice(&device));
+const char* select_ptx(const Image& image, CUdevice device) try {
   int capability = capability_of(device);
   auto ptx = container::Container::at(image.container).find(container::Kind::Ptx, capability);
   if (ptx) return ptx->bytes.data();
@@ -64,13 +62,13 @@ const char* select_ptx(const Image& image) try {
   throw Failure{cudaErrorInvalidKernelImage};
 }
 
-CUmodule load_on_gpu(const Image& image) {
+CUmodule load_on_gpu(const Image& image, CUdevice device) {
   std::string log(4096, '\0');
   CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   void* values[] = {log.data(), pointer_to(log.size() - 1)};
   CUmodule module = nullptr;
   CUresult result =
-      cuModuleLoadDataEx(&module, select_ptx(image), std::size(options), options, values);
+      cuModuleLoadDataEx(&module, select_ptx(image, device), std::size(options), options, values);
   if (result != CUDA_SUCCESS && log[0] != '\0') {
     report_error(fmt::format("NVIDIA's driver refuses the program's device code: {}", log.data()));
   }
@@ -112,8 +110,14 @@ CUcontext primary_context(int device) {
   unsigned flags = 0;
   int active = 0;
   check(cuDevicePrimaryCtxGetState(device, &flags, &active));
-  if (!handle || !active) check(cuDevicePrimaryCtxRetain(&handle, device));
-  return handle;
+  if (handle && active) return handle;
+  CUcontext retained = nullptr;
+  CUresult result = cuDevicePrimaryCtxRetain(&retained, device);
+  // A kernel's fault outlasts a reset.
+  ensure(result < CUDA_ERROR_ILLEGAL_ADDRESS || result > CUDA_ERROR_LAUNCH_FAILED,
+         cudaErrorDevicesUnavailable);
+  check(result);
+  return handle = retained;
 }
 
 int current_device() {
@@ -126,10 +130,14 @@ int current_device() {
   return device;
 }
 
-void reset_device(int device) {
-  check(cuDevicePrimaryCtxReset(device));
+void reset_current_device() {
+  CUcontext handle = nullptr;
+  check(cuCtxGetCurrent(&handle));
+  std::optional<int> device = handle ? device_of_primary(handle) : std::nullopt;
+  if (!device) return;
+  check(cuDevicePrimaryCtxReset(*device));
   std::lock_guard lock(contexts().mutex);
-  auto found = contexts().by_handle.find(contexts().primary_by_device[device]);
+  auto found = contexts().by_handle.find(handle);
   if (found != contexts().by_handle.end()) found->second.start_afresh(~0ULL);
 }
 
@@ -153,13 +161,21 @@ void Context::start_afresh(unsigned long long id) {
 
 CUmodule Context::load(const Image& image) {
   for (CUmodule unused : std::exchange(unused_modules_, {})) check(cuModuleUnload(unused));
+  CUdevice device = 0;
+  check(cuCtxGetDevice(&device));
   CUmodule module = nullptr;
   if (driver_library().is_heddle) {
     check(cuModuleLoadData(&module, image.container));
   } else {
-    module = load_on_gpu(image);
+    module = load_on_gpu(image, device);
   }
+  const void* former_home = image.home.exchange(this);
   for (const ManagedVariable& variable : image.managed_variables) {
+    if (former_home && former_home != this)
+      report_warning(
+          fmt::format("each device has its own copy of the __managed__ variable '{}'; the host now "
+                      "sees that of device {}",
+                      variable.name, device));
     CUdeviceptr address = 0;
     check(cuModuleGetGlobal(&address, nullptr, module, variable.name.data()));
     *variable.host_pointer = pointer_to(address);

@@ -58,7 +58,8 @@ CUcontext primary_context(int device);
 /// The device of the current context, or 0 if there is none.
 int current_device();
 
-void reset_device(int device);
+/// Does nothing unless a primary context is current.
+void reset_current_device();
 
 /// The image's library is being unloaded, or the program is exiting.
 void forget_image(const Image& image);

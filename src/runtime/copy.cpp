@@ -78,7 +78,7 @@ CUDA_MEMCPY3D describe(const Side& to, const Side& from, cudaExtent extent, cuda
       .srcHost = from.memory.ptr,
       .srcDevice = address_of(from.memory.ptr),
       .srcArray = from.array,
-      .srcPitch = std::max(from.memory.pitch, extent.width),
+      .srcPitch = from.memory.pitch,
       .srcHeight = from.memory.ysize,
       .dstXInBytes = to.position.x,
       .dstY = to.position.y,
@@ -87,7 +87,7 @@ CUDA_MEMCPY3D describe(const Side& to, const Side& from, cudaExtent extent, cuda
       .dstHost = to.memory.ptr,
       .dstDevice = address_of(to.memory.ptr),
       .dstArray = to.array,
-      .dstPitch = std::max(to.memory.pitch, extent.width),
+      .dstPitch = to.memory.pitch,
       .dstHeight = to.memory.ysize,
       .WidthInBytes = extent.width,
       .Height = extent.height,
@@ -99,8 +99,8 @@ CUDA_MEMCPY3D describe(const Side& to, const Side& from, cudaExtent extent, cuda
 size_t unit_of(CUarray array) { return array ? element_bytes(shape_of(array)) : 1; }
 
 void copy_1d(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Order order) {
-  direction_of(kind);
   if (bytes == 0) return;
+  direction_of(kind);
   switch (kind) {
     case cudaMemcpyHostToDevice:
       return submit(order, cuMemcpyHtoD, cuMemcpyHtoDAsync, address_of(to), from, bytes);

@@ -14,6 +14,20 @@ cudaError_t cudaDriverGetVersion(int* version) {
   });
 }
 
+cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned long long flags,
+                                    cudaDriverEntryPointQueryResult* status) {
+  return cudaGetDriverEntryPointByVersion(name, function, CUDART_VERSION, flags, status);
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function,
+                                             unsigned int version, unsigned long long flags,
+                                             cudaDriverEntryPointQueryResult* status) {
+  return call_without_context([&] {
+    return cuGetProcAddress(name, function, static_cast<int>(version), flags,
+                            alike_pointer<CUdriverProcAddressQueryResult>(status));
+  });
+}
+
 cudaError_t cudaGetDeviceCount(int* count) {
   if (count) *count = 0;
   return call_without_context([&] { return cuDeviceGetCount(&required(count)); });
@@ -58,9 +72,7 @@ cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
 
 cudaError_t cudaDeviceSynchronize() { return call(cuCtxSynchronize); }
 
-cudaError_t cudaDeviceReset() {
-  return call_without_context([] { reset_device(current_device()); });
-}
+cudaError_t cudaDeviceReset() { return call_without_context(reset_current_device); }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   return call([&] { return cuCtxGetLimit(value, alike<CUlimit>(limit)); });
@@ -99,10 +111,7 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {
-  return call([&] {
-    ensure(peer != current_device(), cudaErrorInvalidDevice);
-    return cuCtxEnablePeerAccess(primary_context(peer), flags);
-  });
+  return call([&] { return cuCtxEnablePeerAccess(primary_context(peer), flags); });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {

@@ -202,3 +202,26 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType
 cudaError_t cudaDeviceGraphMemTrim(int device) {
   return call([&] { return cuDeviceGraphMemTrim(device); });
 }
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* pointer, cudaHostFn_t destroy,
+                                 unsigned int references, unsigned int flags) {
+  return call([&] { return cuUserObjectCreate(object, pointer, destroy, references, flags); });
+}
+
+cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count) {
+  return call([&] { return cuUserObjectRetain(object, count); });
+}
+
+cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count) {
+  return call([&] { return cuUserObjectRelease(object, count); });
+}
+
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                      unsigned int count, unsigned int flags) {
+  return call([&] { return cuGraphRetainUserObject(graph, object, count, flags); });
+}
+
+cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                       unsigned int count) {
+  return call([&] { return cuGraphReleaseUserObject(graph, object, count); });
+}

@@ -8,13 +8,10 @@ namespace {
 
 using runtime::to_driver;
 
-/// Zeroes the whole union, as the driver demands.
+/// The union's first member spans it, so all of it is zero, as the driver demands.
 template <class Parameters, class Type>
 Parameters blank(Type type) {
-  Parameters parameters;
-  std::memset(&parameters, 0, sizeof parameters);
-  parameters.type = alike<decltype(parameters.type)>(type);
-  return parameters;
+  return {alike<decltype(Parameters::type)>(type)};
 }
 
 template <class Member, class Value>
@@ -26,8 +23,7 @@ cudaGraphNodeParams make(cudaGraphNodeType type, Member cudaGraphNodeParams::* m
 }
 
 cudaGraphNodeParams kernel_node(const cudaKernelNodeParams* kernel) {
-  return make(cudaGraphNodeTypeKernel, &cudaGraphNodeParams::kernel,
-              alike<cudaKernelNodeParamsV2>(required(kernel)));
+  return make(cudaGraphNodeTypeKernel, &cudaGraphNodeParams::kernel, required(kernel));
 }
 
 cudaGraphNodeParams copy_node(const cudaMemcpy3DParms* copy) {
@@ -381,4 +377,20 @@ cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t executable, cud
 cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t executable, cudaGraphNode_t node,
                                                cudaEvent_t event) {
   return call([&] { return change(executable, node, wait_node(event)); });
+}
+
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID id,
+                                            cudaKernelNodeAttrValue* value) {
+  return call([&] {
+    return cuGraphKernelNodeGetAttribute(node, alike<CUlaunchAttributeID>(id),
+                                         alike_pointer<CUlaunchAttributeValue>(value));
+  });
+}
+
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID id,
+                                            const cudaKernelNodeAttrValue* value) {
+  return call([&] {
+    return cuGraphKernelNodeSetAttribute(node, alike<CUlaunchAttributeID>(id),
+                                         alike_pointer<const CUlaunchAttributeValue>(value));
+  });
 }

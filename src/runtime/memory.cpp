@@ -141,6 +141,18 @@ cudaError_t cudaMemRangeGetAttribute(void* data, size_t data_bytes, cudaMemRange
   });
 }
 
+cudaError_t cudaMemRangeGetAttributes(void** data, size_t* data_bytes,
+                                      cudaMemRangeAttribute* attributes, size_t count,
+                                      const void* pointer, size_t bytes) {
+  return call([&] {
+    ensure(data && data_bytes && attributes);
+    for (size_t i = 0; i < count; ++i)
+      check(cuMemRangeGetAttribute(data[i], data_bytes[i],
+                                   alike<CUmem_range_attribute>(attributes[i]), address_of(pointer),
+                                   bytes));
+  });
+}
+
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes,
                                      unsigned int flags) {
   return call(

@@ -67,7 +67,8 @@ using namespace heddle::runtime;
 extern "C" {
 
 void** __cudaRegisterFatBinary(const heddle::container::Wrapper* wrapper) {
-  auto image = std::make_shared<Image>(Image{wrapper->container});
+  auto image = std::make_shared<Image>();
+  image->container = wrapper->container;
   void** handle = reinterpret_cast<void**>(image.get());
   std::lock_guard lock(registry().mutex);
   registry().images.emplace(handle, std::move(image));

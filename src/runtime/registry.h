@@ -1,6 +1,7 @@
 // The device code that the program has registered: its images, kernels and variables.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,8 @@ struct ManagedVariable {
 struct Image {
   const void* container;
   std::vector<ManagedVariable> managed_variables;
+  /// The context that last loaded them.
+  mutable std::atomic<const void*> home;
 };
 
 struct Symbol {

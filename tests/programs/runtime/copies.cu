@@ -48,7 +48,8 @@ void test_one_dimension() {
   EXPECT_OK(cudaMemcpy(device, device + 1, 4, kToHost));
   EXPECT_OK(cudaMemcpy(device, host, 4, cudaMemcpyHostToHost));
   EXPECT_OK(cudaMemcpy(nullptr, nullptr, 0, kToDevice));
-  EXPECT_ERROR(cudaMemcpy(device, host, 0, cudaMemcpyKind(7)), cudaErrorInvalidMemcpyDirection);
+  EXPECT_ERROR(cudaMemcpy(device, host, 4, cudaMemcpyKind(7)), cudaErrorInvalidMemcpyDirection);
+  EXPECT_OK(cudaMemcpy(device, host, 0, cudaMemcpyKind(7)));
   EXPECT_OK(cudaMemset(nullptr, 0, 0));
   EXPECT_OK(cudaMemcpyPeer(device, 0, device + 1, 0, 4));
   EXPECT_ERROR(cudaMemcpyPeer(device, 0, device + 1, 99, 4), cudaErrorInvalidDevice);
@@ -86,7 +87,7 @@ void test_two_dimensions() {
   EXPECT_ERROR(cudaMemcpy2D(device, pitch, image.data(), 4, 8, 2, kToDevice),
                cudaErrorInvalidPitchValue);
   EXPECT_ERROR(cudaMemcpy2D(device, pitch, image.data(), 4, 8, 1, kToDevice),
-               cudaErrorInvalidPitchValue);
+               cudaErrorInvalidValue);
   EXPECT_ERROR(cudaMemcpy2D(device, pitch, image.data(), 4, 4, 6, kToDevice),
                cudaErrorInvalidValue);
   EXPECT_ERROR(cudaMemcpy2D(back.data(), 4, device, pitch, 4, 2, kToDevice), cudaErrorInvalidValue);

@@ -33,7 +33,7 @@ void test_properties() {
   EXPECT_ERROR(cudaGetDeviceCount(nullptr), cudaErrorInvalidValue);
   EXPECT_ERROR(cudaGetDevice(nullptr), cudaErrorInvalidValue);
   EXPECT_ERROR(cudaSetDevice(-1), cudaErrorInvalidDevice);
-  EXPECT_ERROR(cudaDeviceEnablePeerAccess(0, 0), cudaErrorInvalidDevice);
+  EXPECT_ERROR(cudaDeviceEnablePeerAccess(0, 0), cudaErrorPeerAccessUnsupported);
   EXPECT_ERROR(cudaDeviceDisablePeerAccess(0), cudaErrorPeerAccessNotEnabled);
   EXPECT_OK(cudaDeviceCanAccessPeer(&value, 0, 0));
   EXPECT_EQ(value, 0);
@@ -95,8 +95,13 @@ void test_reset() {
   EXPECT_EQ(read_counter(), 8);
   void* memory = nullptr;
   EXPECT_OK(cudaMalloc(&memory, 1 << 22));
-  // Another thread's reset reaches this one too.
+  // Another thread's reset reaches this one too, if that thread has a current device.
   std::thread([] { EXPECT_OK(cudaDeviceReset()); }).join();
+  EXPECT_EQ(read_counter(), 8);
+  std::thread([] {
+    EXPECT_OK(cudaSetDevice(0));
+    EXPECT_OK(cudaDeviceReset());
+  }).join();
   EXPECT_ERROR(cudaFree(memory), cudaErrorInvalidValue);
   EXPECT_EQ(read_counter(), 7);
   EXPECT_EQ(limit(cudaLimitStackSize), 1024);

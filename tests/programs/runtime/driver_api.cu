@@ -129,9 +129,25 @@ void test_modules() {
   EXPECT_EQ(status, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
 }
 
+void test_stream_values() {
+  DeviceArray<int> cells(2);
+  CUdeviceptr flag = CUdeviceptr(cells.data() + 1);
+  CUstream waiter, writer;
+  CHECK_CUDA(cuStreamCreate(&waiter, 0));
+  CHECK_CUDA(cuStreamCreate(&writer, 0));
+  append<<<1, 1>>>(cells.data(), 1);
+  CHECK_KERNELS();
+  EXPECT_OK(cuStreamWaitValue32(waiter, flag, 5, CU_STREAM_WAIT_VALUE_GEQ));
+  append<<<1, 1, 0, waiter>>>(cells.data(), 3);
+  append<<<1, 1, 0, writer>>>(cells.data(), 2);
+  EXPECT_OK(cuStreamWriteValue32(writer, flag, 6, 0));
+  EXPECT_EQ(read(cells.data()), 123);
+}
+
 int main() {
   test_contexts();
   test_memory();
   test_modules();
+  test_stream_values();
   return expect::exit_status();
 }

@@ -30,12 +30,6 @@ inline int exit_status() { return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE; }
 /// Also clears the last error.
 #define EXPECT_ERROR(call, error) (EXPECT_EQ(call, error), void(cudaGetLastError()))
 
-inline bool is_cpu_device() {
-  cudaDeviceProp properties;
-  CHECK_CUDA(cudaGetDeviceProperties(&properties, 0));
-  return std::strncmp(properties.name, "Heddle", 6) == 0;
-}
-
 template <class T>
 T read(const T* device_pointer) {
   T value;

@@ -191,11 +191,42 @@ void test_conditions(int* digits) {
   EXPECT_EQ(run_conditional(digits, cudaGraphCondTypeWhile, 1, 0), 9);
 }
 
+void test_node_attributes(int* digits) {
+  cudaGraph_t graph = make_graph();
+  cudaGraphNode_t node = add(graph, {digits, 1});
+  cudaKernelNodeAttrValue value = {};
+  value.cooperative = 1;
+  EXPECT_OK(cudaGraphKernelNodeSetAttribute(node, cudaKernelNodeAttributeCooperative, &value));
+  value = {};
+  EXPECT_OK(cudaGraphKernelNodeGetAttribute(node, cudaKernelNodeAttributeCooperative, &value));
+  EXPECT_EQ(value.cooperative, 1);
+  EXPECT_EQ(run(instantiate(graph), digits), 1);
+}
+
+void test_user_objects(int* digits) {
+  static std::atomic<bool> is_destroyed;
+  cudaGraph_t graph = make_graph();
+  cudaUserObject_t object;
+  add(graph, {digits, 1});
+  CHECK_CUDA(cudaUserObjectCreate(
+      &object, &object, [](void*) { is_destroyed = true; }, 2, cudaUserObjectNoDestructorSync));
+  EXPECT_OK(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove));
+  EXPECT_OK(cudaUserObjectRelease(object));
+  cudaGraphExec_t executable = instantiate(graph);
+  EXPECT_OK(cudaGraphDestroy(graph));
+  EXPECT_EQ(run(executable, digits), 1);
+  EXPECT(!is_destroyed);
+  EXPECT_OK(cudaGraphExecDestroy(executable));
+  while (!is_destroyed) EXPECT_OK(cudaDeviceSynchronize());
+}
+
 int main() {
   DeviceArray<int> cell(1);
   test_structure(cell.data());
   test_kinds_of_node(cell.data());
   test_updates(cell.data());
+  test_node_attributes(cell.data());
+  test_user_objects(cell.data());
   test_allocation();
   test_conditions(cell.data());
   return expect::exit_status();

@@ -15,8 +15,7 @@ int main() {
   EXPECT_EQ(cudaDeviceSynchronize(), kFault);
   EXPECT_EQ(cudaPeekAtLastError(), kFault);
   EXPECT_EQ(cudaGetLastError(), kFault);
-  EXPECT_EQ(cudaGetLastError(), kFault);
-  EXPECT_EQ(cudaPeekAtLastError(), kFault);
+  EXPECT_OK(cudaGetLastError());
   std::thread([&] {
     EXPECT_OK(cudaGetLastError());
     EXPECT_EQ(cudaDeviceSynchronize(), kFault);
@@ -46,7 +45,6 @@ int main() {
 
   EXPECT_OK(cudaDeviceReset());
   EXPECT_OK(cudaGetLastError());
-  EXPECT_OK(cudaMalloc(&cell, sizeof *cell));
-  EXPECT_OK(cudaDeviceSynchronize());
+  EXPECT_ERROR(cudaMalloc(&cell, sizeof *cell), cudaErrorDevicesUnavailable);
   return expect::exit_status();
 }

@@ -9,6 +9,13 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned int flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
+template <class T>
+cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, T* owned, unsigned int references,
+                                 unsigned int flags) {
+  return cudaUserObjectCreate(
+      object, owned, [](void* pointer) { delete static_cast<T*>(pointer); }, references, flags);
+}
+
 // Memory.
 
 template <class T>

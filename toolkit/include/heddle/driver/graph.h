@@ -6,6 +6,9 @@
 
 #define CU_GRAPH_COND_ASSIGN_DEFAULT 0x1
 
+#define CU_USER_OBJECT_NO_DESTRUCTOR_SYNC 0x1
+#define CU_GRAPH_USER_OBJECT_MOVE 0x1
+
 typedef cuuint64_t CUgraphConditionalHandle;
 
 typedef enum CUstreamCaptureMode_enum {
@@ -215,6 +218,10 @@ CUresult cuGraphEventRecordNodeGetEvent(CUgraphNode node, CUevent* event);
 CUresult cuGraphEventWaitNodeGetEvent(CUgraphNode node, CUevent* event);
 CUresult cuGraphMemAllocNodeGetParams(CUgraphNode node, CUDA_MEM_ALLOC_NODE_PARAMS* parameters);
 CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr* address);
+CUresult cuGraphKernelNodeGetAttribute(CUgraphNode node, CUlaunchAttributeID id,
+                                       CUlaunchAttributeValue* value);
+CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUlaunchAttributeID id,
+                                       const CUlaunchAttributeValue* value);
 CUresult cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams* parameters);
 CUresult cuGraphKernelNodeSetParams(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* parameters);
 
@@ -232,6 +239,14 @@ CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node
                                         const CUDA_KERNEL_NODE_PARAMS* parameters);
 CUresult cuGraphNodeGetEnabled(CUgraphExec executable, CUgraphNode node, unsigned int* enabled);
 CUresult cuGraphNodeSetEnabled(CUgraphExec executable, CUgraphNode node, unsigned int enabled);
+
+CUresult cuUserObjectCreate(CUuserObject* object, void* pointer, CUhostFn destroy,
+                            unsigned int references, unsigned int flags);
+CUresult cuUserObjectRetain(CUuserObject object, unsigned int count);
+CUresult cuUserObjectRelease(CUuserObject object, unsigned int count);
+CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count,
+                                 unsigned int flags);
+CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count);
 
 CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute, void* value);
 CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute, void* value);

@@ -14,6 +14,16 @@ typedef struct CUipcEventHandle_st {
 } CUipcEventHandle;
 
 typedef enum CUstream_flags_enum { CU_STREAM_DEFAULT, CU_STREAM_NON_BLOCKING } CUstream_flags;
+typedef enum CUstreamWaitValue_flags_enum {
+  CU_STREAM_WAIT_VALUE_GEQ,
+  CU_STREAM_WAIT_VALUE_EQ,
+  CU_STREAM_WAIT_VALUE_AND,
+  CU_STREAM_WAIT_VALUE_NOR
+} CUstreamWaitValue_flags;
+typedef enum CUstreamWriteValue_flags_enum {
+  CU_STREAM_WRITE_VALUE_DEFAULT,
+  CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER
+} CUstreamWriteValue_flags;
 typedef enum CUevent_flags_enum {
   CU_EVENT_DEFAULT = 0,
   CU_EVENT_BLOCKING_SYNC = 1,
@@ -44,6 +54,14 @@ CUresult cuStreamSynchronize(CUstream stream);
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags);
 CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void* user_data,
                              unsigned int flags);
+CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr address, cuuint32_t value,
+                             unsigned int flags);
+CUresult cuStreamWaitValue64(CUstream stream, CUdeviceptr address, cuuint64_t value,
+                             unsigned int flags);
+CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr address, cuuint32_t value,
+                              unsigned int flags);
+CUresult cuStreamWriteValue64(CUstream stream, CUdeviceptr address, cuuint64_t value,
+                              unsigned int flags);
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* user_data);
 
 CUresult cuEventCreate(CUevent* event, unsigned int flags);

@@ -7,6 +7,7 @@
 typedef CUgraph cudaGraph_t;
 typedef CUgraphNode cudaGraphNode_t;
 typedef CUgraphExec cudaGraphExec_t;
+typedef CUuserObject cudaUserObject_t;
 typedef unsigned long long cudaGraphConditionalHandle;
 
 enum cudaStreamCaptureMode {
@@ -68,6 +69,8 @@ enum cudaGraphConditionalNodeType {
   cudaGraphCondTypeSwitch
 };
 enum cudaGraphConditionalHandleFlags { cudaGraphCondAssignDefault = 1 };
+enum cudaUserObjectFlags { cudaUserObjectNoDestructorSync = 1 };
+enum cudaUserObjectRetainFlags { cudaGraphUserObjectMove = 1 };
 enum cudaGraphDebugDotFlags {
   cudaGraphDebugDotFlagsVerbose = 1,
   cudaGraphDebugDotFlagsKernelNodeParams = 4
@@ -88,16 +91,7 @@ typedef struct cudaKernelNodeParams {
   unsigned int sharedMemBytes;
   void** kernelParams;
   void** extra;
-} cudaKernelNodeParams;
-
-/* The same with uint3, because a member of a union cannot have dim3's constructor. */
-typedef struct cudaKernelNodeParamsV2 {
-  void* func;
-  uint3 gridDim, blockDim;
-  unsigned int sharedMemBytes;
-  void** kernelParams;
-  void** extra;
-} cudaKernelNodeParamsV2;
+} cudaKernelNodeParams, cudaKernelNodeParamsV2;
 
 typedef struct cudaMemsetParams {
   void* dst;
@@ -254,6 +248,11 @@ cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node,
                                            cudaMemAllocNodeParams* parameters);
 cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer_out);
 
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID id,
+                                            cudaKernelNodeAttrValue* value);
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID id,
+                                            const cudaKernelNodeAttrValue* value);
+
 cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, cudaGraphNodeParams* parameters);
 cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
                                          const cudaKernelNodeParams* parameters);
@@ -298,6 +297,16 @@ cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t 
                                     unsigned int* enabled);
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
                                     unsigned int enabled);
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* pointer, cudaHostFn_t destroy,
+                                 unsigned int references, unsigned int flags);
+cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count HEDDLE_DEFAULT(1));
+cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count HEDDLE_DEFAULT(1));
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                      unsigned int count HEDDLE_DEFAULT(1),
+                                      unsigned int flags HEDDLE_DEFAULT(0));
+cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                       unsigned int count HEDDLE_DEFAULT(1));
 
 cudaError_t cudaDeviceGetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attribute,
                                            void* value);

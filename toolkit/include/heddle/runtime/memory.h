@@ -150,6 +150,9 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocat
 cudaError_t cudaMemRangeGetAttribute(void* data, size_t data_bytes,
                                      enum cudaMemRangeAttribute attribute, const void* pointer,
                                      size_t bytes);
+cudaError_t cudaMemRangeGetAttributes(void** data, size_t* data_bytes,
+                                      enum cudaMemRangeAttribute* attributes, size_t count,
+                                      const void* pointer, size_t bytes);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer,
                                      size_t bytes HEDDLE_DEFAULT(0),
                                      unsigned int flags HEDDLE_DEFAULT(cudaMemAttachSingle));
