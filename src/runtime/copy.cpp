@@ -65,6 +65,7 @@ CUmemorytype memory_type(const Side& side, CUmemorytype claimed, cudaExtent exte
   }
   bool has_several_rows = extent.height > 1 || extent.depth > 1;
   ensure(!has_several_rows || extent.width <= side.memory.pitch, cudaErrorInvalidPitchValue);
+  ensure(extent.depth <= 1 || extent.height <= side.memory.ysize, cudaErrorInvalidPitchValue);
   return claimed;
 }
 

@@ -125,6 +125,8 @@ void test_three_dimensions() {
   }
   in.dstPos.z = 5;
   EXPECT_ERROR(cudaMemcpy3D(&in), cudaErrorInvalidValue);
+  in.extent.height = 50;
+  EXPECT_ERROR(cudaMemcpy3D(&in), cudaErrorInvalidPitchValue);
   out.dstPtr.pitch = 8;
   EXPECT_ERROR(cudaMemcpy3D(&out), cudaErrorInvalidPitchValue);
   out.dstPtr.ptr = nullptr;
