@@ -31,6 +31,14 @@ llvm::Value* emit_load(Pointer pointer, llvm::Type* type, unsigned size, Access 
   return load;
 }
 
+llvm::MDNode* never_unroll(llvm::LLVMContext& context) {
+  llvm::MDNode* option =
+      llvm::MDNode::get(context, llvm::MDString::get(context, "llvm.loop.unroll.disable"));
+  llvm::MDNode* loop = llvm::MDNode::getDistinct(context, {nullptr, option});
+  loop->replaceOperandWith(0, loop);
+  return loop;
+}
+
 AtomicRMWInst::BinOp atomic_opcode(AtomicOperation operation, Type type) {
   switch (operation) {
     case AtomicOperation::Add: return type.is_floating() ? AtomicRMWInst::FAdd : AtomicRMWInst::Add;
@@ -151,6 +159,18 @@ void fence(FenceScope scope, bool is_sequentially_consistent) {
 
 Mutable::Mutable(Type type) : slot_{new_alloca(llvm_type(type), type.bytes())}, type_(type) {}
 
+std::vector<Mutable> make_mutable(std::span<const Expr> values) {
+  std::vector<Mutable> variables;
+  for (Expr value : values) variables.emplace_back(value.type()).set(value);
+  return variables;
+}
+
+Exprs values_of(std::span<const Mutable> variables) {
+  Exprs values;
+  for (const Mutable& variable : variables) values.push_back(variable.get());
+  return values;
+}
+
 void if_then(Expr condition, Statements then, Statements otherwise) {
   llvm::BasicBlock* then_block = new_block();
   llvm::BasicBlock* else_block = new_block();
@@ -171,7 +191,9 @@ void do_while(llvm::function_ref<Expr()> body) {
   builder().SetInsertPoint(header);
   Expr again = body();
   llvm::BasicBlock* exit = new_block();
-  builder().CreateCondBr(again.value(), header, exit);
+  builder()
+      .CreateCondBr(again.value(), header, exit)
+      ->setMetadata(llvm::LLVMContext::MD_loop, never_unroll(builder().getContext()));
   builder().SetInsertPoint(exit);
 }
 

@@ -65,11 +65,30 @@ class Mutable {
   Type type_;
 };
 
+std::vector<Mutable> make_mutable(std::span<const Expr> values);
+Exprs values_of(std::span<const Mutable> variables);
+
+/// Values that a loop may index.
+class MutableArray {
+ public:
+  MutableArray(Type type, unsigned count)
+      : slots_(Pointer::allocate(count * type.bytes(), type.bytes())), type_(type) {}
+
+  Expr get(Expr index) const { return load(slot(index), type_); }
+  void set(Expr index, Expr value) const { store(slot(index), value.as(type_)); }
+
+ private:
+  Pointer slot(Expr index) const { return slots_ + index.to(kU64) * type_.bytes(); }
+
+  Pointer slots_;
+  Type type_;
+};
+
 using Statements = llvm::function_ref<void()>;
 
 void if_then(Expr condition, Statements then, Statements otherwise = {});
 
-/// Runs `body` until it gives false.
+/// Runs `body` until it gives false. The loop is never unrolled.
 void do_while(llvm::function_ref<Expr()> body);
 
 /// Runs `body` for each multiple of `step` below `end`.

@@ -29,6 +29,8 @@ class FunctionParser {
     function_.is_kernel = lexer_.next().text == ".entry";
     if (!function_.is_kernel) function_.results = parse_parameters();
     function_.name = lexer_.expect(Token::Name, "the function's name");
+    if (function_.name.find('.') != std::string_view::npos)
+      lexer_.fail("a name cannot contain a dot");
     lexer_.set_function(function_.name);
     FunctionId id = declare_function();
     function_.parameters = parse_parameters();

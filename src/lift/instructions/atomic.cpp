@@ -25,8 +25,9 @@ Expr update(const Operation& in, Pointer pointer, Expr value) {
     return concatenate(low, update(in, pointer + type.lane().bytes(), value.piece(type.lane(), 1)));
   }
   if (type == kF16 || type == kBF16) return update_narrow_float(in, pointer, value, access);
-  // A GPU's adder for global memory takes a subnormal f32 for zero.
-  if (type == kF32 && in.space() == ptx::Space::Global) value = flush_subnormal(value);
+  // A GPU's adder for global memory flushes subnormals. Doing so for the sum as well would take a
+  // compare-and-swap loop, which the vectoriser could not combine across lanes.
+  if (type == kF32 && in.space() != ptx::Space::Shared) value = flush_subnormal(value);
   return atomic_update(pointer, in.atomic_operation(), value, access);
 }
 
@@ -58,18 +59,22 @@ constexpr std::string_view kWords = "u32 s32 u64 s64";
 
 constexpr Form kForms[] = {
     {HEDDLE_ATOM ".and|or|xor|exch.T d, [a], b, policy:b64?", "b32 b64", lift_atom},
-    {HEDDLE_ATOM ".add|min|max.T d, [a], b, policy:b64?", kWords, lift_atom},
+    {HEDDLE_ATOM ".min|max.T d, [a], b, policy:b64?", kWords, lift_atom},
+    {HEDDLE_ATOM ".add.T d, [a], b, policy:b64?", "u32 s32 u64 f64", lift_atom},
     {HEDDLE_ATOM ".inc|dec.u32 d, [a], b, policy:b64?", "", lift_atom},
-    {HEDDLE_ATOM ".add.T d, [a], b, policy:b64?", "f32 f64", lift_atom},
+    {HEDDLE_ATOM ".add.f32 d, [a], b, policy:b64?", "", lift_atom},
     {HEDDLE_ATOM ".add.v2|v4.f32 {d}, [a], {b}, policy:b64?", "", lift_atom},
-    {HEDDLE_ATOM ".add|min|max.noftz{.v2|v4|v8}.T d*, [a], b*, policy:b64?", kNarrow, lift_atom},
+    {HEDDLE_ATOM ".add.noftz.T d, [a], b, policy:b64?", kNarrow, lift_atom},
+    {HEDDLE_ATOM ".add|min|max.noftz.v2|v4|v8.T {d}, [a], {b}, policy:b64?", kNarrow, lift_atom},
     {HEDDLE_ATOM ".cas.T d, [a], b, c", "b16 b32 b64", lift_cas},
     {HEDDLE_RED ".and|or|xor.T [a], b, policy:b64?", "b32 b64", lift_atom},
-    {HEDDLE_RED ".add|min|max.T [a], b, policy:b64?", kWords, lift_atom},
+    {HEDDLE_RED ".min|max.T [a], b, policy:b64?", kWords, lift_atom},
+    {HEDDLE_RED ".add.T [a], b, policy:b64?", "u32 s32 u64 f64", lift_atom},
     {HEDDLE_RED ".inc|dec.u32 [a], b, policy:b64?", "", lift_atom},
-    {HEDDLE_RED ".add.T [a], b, policy:b64?", "f32 f64", lift_atom},
+    {HEDDLE_RED ".add.f32 [a], b, policy:b64?", "", lift_atom},
     {HEDDLE_RED ".add.v2|v4.f32 [a], {b}, policy:b64?", "", lift_atom},
-    {HEDDLE_RED ".add|min|max.noftz{.v2|v4|v8}.T [a], b*, policy:b64?", kNarrow, lift_atom},
+    {HEDDLE_RED ".add.noftz.T [a], b, policy:b64?", kNarrow, lift_atom},
+    {HEDDLE_RED ".add|min|max.noftz.v2|v4|v8.T [a], {b}, policy:b64?", kNarrow, lift_atom},
     {"membar.cta|gl|sys", "", lift_fence},
     {"membar.proxy.alias", "", lift_fence},
     {"fence{.sc|acq_rel|acquire|release}.$scope", "", lift_fence},

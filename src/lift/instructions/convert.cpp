@@ -6,7 +6,7 @@
 namespace heddle::lift {
 namespace {
 
-/// In a conversion, `.ftz` concerns f32 alone.
+/// In a conversion, `.ftz` concerns f32 alone, and an H100 ignores it on the way to f16.
 Expr flush_f32(const Operation& in, Expr value) {
   return value.type() == kF32 ? flush_if_asked(in, value) : value;
 }
@@ -41,7 +41,8 @@ Expr lift_float_to_integer(const Operation& in) {
 Expr largest_finite(Type type) { return from_bits(type, type == kF16 ? 0x7BFF : 0x7F7F); }
 
 Expr to_float(const Operation& in, Type to, Expr a) {
-  Expr result = round_to(to, flush_f32(in, a), in.rounding());
+  Expr result = round_to(to, to == kF16 ? a : flush_f32(in, a), in.rounding());
+  if (a.type() == to && to.bits == 16) result = with_canonical_nan(result);
   if (in.has("satfinite")) {
     Expr is_infinite = (result.bits() & ~sign_bit(to)) == largest_finite(to).bits() + 1;
     result = (result.bits() - is_infinite.to(kB16)).as(to);
@@ -64,11 +65,12 @@ Expr lift_to_pair(const Operation& in) {
 Expr lift_to_tf32(const Operation& in) {
   constexpr uint32_t kLastBit = 1 << 13;
   Expr bits = in["a"].bits();
-  if (in.has("rna")) bits = bits + kLastBit / 2;
+  if (in.has("rna")) bits = select(is_nan(in["a"]), bits, bits + kLastBit / 2);
   if (in.has("rn")) bits = bits + (kLastBit / 2 - 1) + (bits / kLastBit & 1);
   bits = bits & -kLastBit;
-  if (in.has("satfinite")) bits = select(abs(bits.as(kF32)) == kInfinity, bits - kLastBit, bits);
-  return limit_if_asked(in, select(is_nan(in["a"]), INT32_MAX & -kLastBit, bits));
+  if (in.has("satfinite")) bits = select(abs(bits.as(kF32)) < kInfinity, bits, bits - kLastBit);
+  return in.has("rna") ? bits
+                       : limit_if_asked(in, select(is_nan(in["a"]), INT32_MAX & -kLastBit, bits));
 }
 
 Expr to_fp8(const Operation& in, Expr a) {
@@ -88,7 +90,15 @@ Expr lift_pack(const Operation& in) {
 #define HEDDLE_INTEGERS "u8 u16 u32 u64 s8 s16 s32 s64"
 
 constexpr Form kForms[] = {
-    {"cvt{.sat}.T.U d+, a:U+", HEDDLE_INTEGERS ";" HEDDLE_INTEGERS, lift_integer_to_integer},
+    {"cvt.T.U d+, a:U+", HEDDLE_INTEGERS ";" HEDDLE_INTEGERS, lift_integer_to_integer},
+    {"cvt.sat.T.U d+, a:U+", "u8; u16 u32 u64 s8 s16 s32 s64", lift_integer_to_integer},
+    {"cvt.sat.T.U d+, a:U+", "u16; u32 u64 s8 s16 s32 s64", lift_integer_to_integer},
+    {"cvt.sat.T.U d+, a:U+", "u32; u64 s8 s16 s32 s64", lift_integer_to_integer},
+    {"cvt.sat.T.U d+, a:U+", "u64; s8 s16 s32 s64", lift_integer_to_integer},
+    {"cvt.sat.T.U d+, a:U+", "s8; u8 u16 u32 u64 s16 s32 s64", lift_integer_to_integer},
+    {"cvt.sat.T.U d+, a:U+", "s16; u16 u32 u64 s32 s64", lift_integer_to_integer},
+    {"cvt.sat.T.U d+, a:U+", "s32; u32 u64 s64", lift_integer_to_integer},
+    {"cvt.sat.T.U d+, a:U+", "s64; u64", lift_integer_to_integer},
     {"cvt.$irnd{.ftz}{.sat}.T.f32 d+, a:f32+", HEDDLE_INTEGERS, lift_float_to_integer},
     {"cvt.$irnd{.sat}.T.U d+, a:U+", HEDDLE_INTEGERS "; f16 f64", lift_float_to_integer},
     {"cvt.$irnd.T.bf16 d+, a:bf16", "u16 u32 u64 s16 s32 s64", lift_float_to_integer},

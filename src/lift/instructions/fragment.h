@@ -19,16 +19,23 @@ struct Fragment {
   /// How many tiles lie side by side across the lines, and along them.
   unsigned across = 0;
   unsigned along = 0;
-  /// Whether neighbouring registers hold tiles that follow each other along the lines.
-  bool is_along_first = false;
+  /// The registers go through this many tiles across before they take a step along.
+  unsigned band = 1;
 
-  static Fragment multiplicand(Type element, unsigned lines, unsigned length) {
+  /// The hardware computes D = A B in pieces of 16 rows by 8 columns.
+  static Fragment a(Type element, unsigned rows, unsigned length) {
+    Fragment fragment = b(element, rows, length);
+    fragment.band = rows > 8 ? 2 : 1;
+    return fragment;
+  }
+
+  static Fragment b(Type element, unsigned columns, unsigned length) {
     unsigned run = element == kF64 ? 1 : 32 / element.bits;
-    return {element, run, lines / 8, length / (4 * run)};
+    return {element, run, columns / 8, length / (4 * run)};
   }
 
   static Fragment accumulator(Type element, unsigned rows, unsigned columns) {
-    return {element, 2, rows / 8, columns / 8};
+    return {element, 2, rows / 8, columns / 8, rows > 8 ? 2U : 1U};
   }
 
   Type register_type() const { return element.bits < 32 ? kB32 : element; }
@@ -38,8 +45,13 @@ struct Fragment {
 
   /// The place among a lane's elements of the first one that it has of a tile.
   unsigned index(unsigned tile_across, unsigned tile_along) const {
-    return run *
-           (is_along_first ? tile_across * along + tile_along : tile_along * across + tile_across);
+    return run * ((tile_across / band * along + tile_along) * band + tile_across % band);
+  }
+
+  /// The reverse: how far across and along the tile of an element is.
+  std::pair<Expr, Expr> tile_of(Expr index) const {
+    Expr tile = index / run;
+    return {tile / (band * along) * band + tile % band, tile / band % along};
   }
 };
 

@@ -76,13 +76,18 @@ Expr lift_prmt(const Operation& in) {
   return result;
 }
 
+/// An H100 reads only the low byte of a position or a length, unless the type has 64 bits.
+Expr field_bound(const Operation& in, std::string_view name) {
+  return in.type().bits == 64 ? in[name] : in[name] & 0xFF;
+}
+
 Expr lift_bfe(const Operation& in) {
-  return extend_field(shift_right(in["a"], in["position"] & 0xFF), in["length"] & 0xFF);
+  return extend_field(shift_right(in["a"], field_bound(in, "position")), field_bound(in, "length"));
 }
 
 Expr lift_bfi(const Operation& in) {
-  Expr position = in["position"] & 0xFF;
-  Expr mask = shift_left(low_ones(in.type(), in["length"] & 0xFF), position);
+  Expr position = field_bound(in, "position");
+  Expr mask = shift_left(low_ones(in.type(), field_bound(in, "length")), position);
   return (in["b"] & ~mask) | (shift_left(in["a"], position) & mask);
 }
 

@@ -21,6 +21,8 @@ Expr from_lane(Expr value, Expr lane) {
 
 struct Shape {
   unsigned m = 0, n = 0, k = 0;
+  /// m8n32k16 is done as the transpose of m32n8k16, with A and B in each other's roles.
+  bool is_transposed = false;
 };
 
 /// Reads a modifier such as `m16n8k8`.
@@ -32,7 +34,7 @@ Shape shape_of(const Operation& in) {
     for (unsigned* size : {&shape.m, &shape.n, &shape.k})
       cursor = std::from_chars(cursor + 1, word.data() + word.size(), *size).ptr;
   }
-  return shape;
+  return shape.n > shape.m ? Shape{shape.n, shape.m, shape.k, true} : shape;
 }
 
 /// wmma's multiplicands of type f16 always have eight registers, and repeat to fill them.
@@ -108,46 +110,65 @@ Expr accumulate(const Operation& in, Expr sum, std::span<const Expr> a, std::spa
   return sum;
 }
 
-Fragment fragment_a(Shape shape, Type element) {
-  return Fragment::multiplicand(element, shape.m, shape.k);
-}
+/// A lane's factors of one multiplicand. Each group passes them round, so that its first lane has
+/// each run of a line in turn.
+class Factors {
+ public:
+  Factors(const Operation& in, std::string_view name, const Fragment& fragment)
+      : fragment_(fragment) {
+    Exprs registers =
+        read_registers(in, name, fragment.register_type(), operand_length(in, fragment, true));
+    for (unsigned i = 0; i < fragment.register_count(); ++i)
+      runs_.push_back(make_mutable(factors_of(registers[i], fragment)));
+  }
 
-Fragment fragment_b(Shape shape, Type element) {
-  Fragment fragment = Fragment::multiplicand(element, shape.n, shape.k);
-  fragment.is_along_first = true;
-  return fragment;
-}
+  /// The current run of the line that `group` has of a tile.
+  Exprs fetch(unsigned tile_across, unsigned tile_along, Expr group) const {
+    Exprs factors;
+    for (const Mutable& factor : runs_[fragment_.index(tile_across, tile_along) / fragment_.run])
+      factors.push_back(from_lane(factor.get(), 4 * group));
+    return factors;
+  }
 
-/// A lane's rows of A are in its own group, and each of its columns of B in one other group. It
-/// fetches them a run at a time, in the order of k.
-void multiply_matrices(const Operation& in, Type d_type, Type a_type, Type b_type, Type c_type) {
-  Shape shape = shape_of(in);
-  Fragment a = fragment_a(shape, a_type);
-  Fragment b = fragment_b(shape, b_type);
-  Fragment c = Fragment::accumulator(c_type, shape.m, shape.n);
-  Exprs a_registers = read_registers(in, "a", a.register_type(), operand_length(in, a, true));
-  Exprs b_registers = read_registers(in, "b", b.register_type(), operand_length(in, b, true));
-  Exprs sums = start_sums(in, c);
-
-  for (unsigned step = 0; step < 4 * a.along; ++step) {
-    auto fetch = [&](const Fragment& fragment, const Exprs& registers, unsigned tile, Expr group) {
-      return factors_of(
-          from_lane(registers[fragment.index(tile, step / 4) / fragment.run], 4 * group + step % 4),
-          fragment);
-    };
-    std::vector<Exprs> rows;
-    rows.reserve(a.across);
-    for (unsigned row = 0; row < a.across; ++row)
-      rows.push_back(fetch(a, a_registers, row, own_group()));
-    for (unsigned column = 0; column < 2 * b.across; ++column) {
-      Exprs factors = fetch(b, b_registers, column / 2, 2 * own_place() + column % 2);
-      for (unsigned row = 0; row < a.across; ++row) {
-        Expr& sum = sums[c.index(row, column / 2) + column % 2];
-        sum = accumulate(in, sum, rows[row], factors);
-      }
+  void advance() const {
+    for (const std::vector<Mutable>& run : runs_) {
+      for (const Mutable& factor : run)
+        factor.set(from_lane(factor.get(), 4 * own_group() + (own_place() + 1) % 4));
     }
   }
-  finish_sums(in, d_type, sums);
+
+ private:
+  Fragment fragment_;
+  std::vector<std::vector<Mutable>> runs_;
+};
+
+/// A lane's rows of A are in its own group, and each of its columns of B in one other group. Every
+/// shuffle has a fixed pattern, and the loop keeps the vector code a quarter as long.
+void multiply_matrices(const Operation& in, Type d_type, Type a_type, Type b_type, Type c_type) {
+  Shape shape = shape_of(in);
+  Fragment a = Fragment::a(a_type, shape.m, shape.k);
+  Fragment c = Fragment::accumulator(c_type, shape.m, shape.n);
+  Factors rows(in, shape.is_transposed ? "b" : "a", a);
+  Factors columns(in, shape.is_transposed ? "a" : "b", Fragment::b(b_type, shape.n, shape.k));
+  std::vector<Mutable> sums = make_mutable(start_sums(in, c));
+
+  for_each_below(from_bits(kU32, 4), 1, [&](Expr) {
+    for (unsigned tile = 0; tile < a.along; ++tile) {
+      std::vector<Exprs> from_a(a.across);
+      for (unsigned row = 0; row < a.across; ++row)
+        from_a[row] = rows.fetch(row, tile, own_group());
+      for (unsigned column = 0; column < 2 * c.along; ++column) {
+        Exprs from_b = columns.fetch(column / 2, tile, 2 * own_place() + column % 2);
+        for (unsigned row = 0; row < a.across; ++row) {
+          const Mutable& sum = sums[c.index(row, column / 2) + column % 2];
+          sum.set(accumulate(in, sum.get(), from_a[row], from_b));
+        }
+      }
+    }
+    rows.advance();
+    columns.advance();
+  });
+  finish_sums(in, d_type, values_of(sums));
 }
 
 void lift_mma(const Operation& in) {
@@ -157,54 +178,64 @@ void lift_wmma_f16(const Operation& in) {
   multiply_matrices(in, in.type(0), kF16, kF16, in.type(1));
 }
 
-/// Visits each of a lane's elements in memory, or each of its runs if `by_runs`.
+/// Loops over a lane's elements, `step` at a time, giving each one's index and its place in memory.
+/// Vector code for one such access is long, so it must not be repeated.
 void for_each_in_memory(const Operation& in, const Fragment& fragment, bool lines_are_contiguous,
-                        bool by_runs, llvm::function_ref<void(unsigned, Pointer)> visit) {
+                        unsigned step, llvm::function_ref<void(Expr, Pointer)> visit) {
   unsigned packed_stride =
       lines_are_contiguous ? 4 * fragment.run * fragment.along : 8 * fragment.across;
-  Expr stride = in.has_operand("stride") ? in["stride"].to(kU64) : from_bits(kU64, packed_stride);
-  Pointer base = in.pointer("address");
-  for (unsigned across = 0; across < fragment.across; ++across) {
-    for (unsigned along = 0; along < fragment.along; ++along) {
-      for (unsigned i = 0; i < (by_runs ? 1 : fragment.run); ++i) {
-        Expr line = (8 * across + own_group()).to(kU64);
-        Expr position = ((4 * along + own_place()) * fragment.run + i).to(kU64);
-        Expr offset = lines_are_contiguous ? line * stride + position : position * stride + line;
-        unsigned bits = fragment.element.bits;
-        visit(fragment.index(across, along) + i,
-              base + (bits < 8 ? offset / (8 / bits) : offset * (bits / 8)));
-      }
-    }
-  }
+  Expr stride = in.has_operand("stride") ? in["stride"] : from_bits(kU32, packed_stride);
+  auto offset_of = [&](Expr line, Expr position) {
+    Expr elements =
+        (lines_are_contiguous ? line * stride + position : position * stride + line).to(kU64);
+    unsigned bits = fragment.element.bits;
+    return bits < 8 ? elements / (8 / bits) : elements * (bits / 8);
+  };
+  Pointer first = in.pointer("address") + offset_of(own_group(), own_place() * fragment.run);
+  builtin(Builtin::WarpSync, {kWholeWarp});
+  for_each_below(from_bits(kU32, fragment.element_count()), step, [&](Expr index) {
+    auto [across, along] = fragment.tile_of(index);
+    visit(index, first + offset_of(8 * across, 4 * fragment.run * along + index % fragment.run));
+  });
 }
+
+Expr padded(Expr element) { return element.type().bits < 32 ? element.bits().to(kB32) : element; }
 
 void lift_wmma_load(const Operation& in) {
   Shape shape = shape_of(in);
-  Fragment fragment = in.has("a")   ? fragment_a(shape, in.type())
-                      : in.has("b") ? fragment_b(shape, in.type())
-                                    : Fragment::accumulator(in.type(), shape.m, shape.n);
-  bool lines_are_contiguous = in.has("b") == in.has("col");
-  bool by_runs = lines_are_contiguous && fragment.run == fragment.per_register();
-  builtin(Builtin::WarpSync, {kWholeWarp});
-  std::vector<Exprs> pieces(fragment.register_count());
-  for_each_in_memory(in, fragment, lines_are_contiguous, by_runs,
-                     [&](unsigned index, Pointer pointer) {
-                       pieces[index / fragment.per_register()].push_back(
-                           load(pointer, by_runs ? fragment.register_type() : fragment.element));
-                     });
+  Fragment fragment = in.has("c") ? Fragment::accumulator(in.type(), shape.m, shape.n)
+                      : in.has("a") != shape.is_transposed
+                          ? Fragment::a(in.type(), shape.m, shape.k)
+                          : Fragment::b(in.type(), shape.n, shape.k);
+  bool lines_are_columns = in.has("b") || (in.has("c") && shape.is_transposed);
+  bool lines_are_contiguous = lines_are_columns == in.has("col");
+  unsigned step = lines_are_contiguous ? fragment.per_register() : 1;
+  Type piece = lines_are_contiguous ? fragment.register_type() : fragment.element;
+  MutableArray pieces(fragment.register_type(), fragment.element_count() / step);
+  for_each_in_memory(in, fragment, lines_are_contiguous, step, [&](Expr index, Pointer pointer) {
+    pieces.set(index / step, padded(load(pointer, piece)));
+  });
+
   Exprs registers;
-  for (const Exprs& parts : pieces)
+  for (unsigned next = 0; next < fragment.element_count() / step;) {
+    Exprs parts;
+    while (parts.size() < fragment.per_register() / step)
+      parts.push_back(pieces.get(next++).piece(piece, 0));
     registers.push_back(parts.size() == 1 ? parts.front() : concatenate(parts));
+  }
   write_registers(in, registers, operand_length(in, fragment, !in.has("c")));
 }
 
 void lift_wmma_store(const Operation& in) {
   Shape shape = shape_of(in);
   Fragment fragment = Fragment::accumulator(in.type(), shape.m, shape.n);
-  Exprs elements = read_elements(in, "d", fragment);
-  builtin(Builtin::WarpSync, {kWholeWarp});
-  for_each_in_memory(in, fragment, in.has("row"), false,
-                     [&](unsigned index, Pointer pointer) { store(pointer, elements[index]); });
+  MutableArray elements(fragment.register_type(), fragment.element_count());
+  unsigned next = 0;
+  for (Expr element : read_elements(in, "d", fragment)) elements.set(next++, padded(element));
+  for_each_in_memory(in, fragment, shape.is_transposed == in.has("col"), 1,
+                     [&](Expr index, Pointer pointer) {
+                       store(pointer, elements.get(index).piece(fragment.element, 0));
+                     });
   builtin(Builtin::WarpSync, {kWholeWarp});
 }
 

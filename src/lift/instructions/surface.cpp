@@ -29,15 +29,12 @@ void access_surface(const Operation& in, llvm::function_ref<void(Pointer)> acces
 }
 
 void lift_suld(const Operation& in) {
-  std::vector<Mutable> slots;
-  for (unsigned i = 0; i < in.vector_length(); ++i) slots.emplace_back(in.type()).set(0);
+  std::vector<Mutable> slots = make_mutable(Exprs(in.vector_length(), from_bits(in.type(), 0)));
   access_surface(in, [&](Pointer pointer) {
     Exprs loaded = load_vector(pointer, in.type(), slots.size());
     for (size_t i = 0; i < slots.size(); ++i) slots[i].set(loaded[i]);
   });
-  Exprs values;
-  for (const Mutable& slot : slots) values.push_back(slot.get());
-  in.set_vector("d", values);
+  in.set_vector("d", values_of(slots));
 }
 
 void lift_sust(const Operation& in) {

@@ -14,8 +14,11 @@ using Descriptor = ptx::ImageDescriptor;
 /// The bits of four channels.
 using Texel = std::array<Expr, 4>;
 
-/// Weights are multiples of one over this.
-constexpr int kWeightScale = 256;
+/// Weights are fixed-point numbers with this many fractional bits.
+constexpr int kWeightBits = 8;
+constexpr int kWeightScale = 1 << kWeightBits;
+/// Normalised coordinates are rounded down to multiples of one over this.
+constexpr double kCoordinateScale = 0x1p21;
 
 Expr floor(Expr x) { return round_to_integral(x, Rounding::Down); }
 
@@ -83,9 +86,7 @@ class Sampler {
     return texel;
   }
 
-  Texel sample_base() const { return sample(base_level()); }
-
-  Texel sample_mipmap(Expr detail) const {
+  Texel sample(Expr detail) const {
     detail = clamp(detail + image_.field(offsetof(Descriptor, level_bias), kF32),
                    image_.field(offsetof(Descriptor, min_level), kF32),
                    image_.field(offsetof(Descriptor, max_level), kF32));
@@ -96,7 +97,7 @@ class Sampler {
     Expr weight = floor((detail - first) * kWeightScale) / kWeightScale;
     MutableTexel result({0, 0, 0, 0});
     for_each_below(select(blends, 2, 1), 1, [&](Expr step) {
-      Texel texel = sample(image_.level(min(first.to(kU32) + step, last)));
+      Texel texel = sample_level(image_.level(min(first.to(kU32) + step, last)));
       result.update([&](Expr lower, unsigned i) {
         return select(step == 0, texel[i],
                       fma(texel[i].as(kF32), weight, lower.as(kF32) * (1 - weight)).bits());
@@ -138,6 +139,12 @@ class Sampler {
   };
 
   Image::Level base_level() const { return image_.level(from_bits(kU32, 0)); }
+  Expr address_mode(size_t axis) const {
+    return image_.field(offsetof(Descriptor, address_modes) + 4 * axis);
+  }
+  Expr has_kind(ptx::ChannelKind kind) const {
+    return is(image_.field(offsetof(Descriptor, channel_kind)), kind);
+  }
 
   /// The value for the axis along which the direction is longest.
   Expr by_axis(Expr for_x, Expr for_y, Expr for_z) const {
@@ -173,48 +180,84 @@ class Sampler {
     Expr is_normalized = image_.flag(offsetof(Descriptor, normalized_coordinates)) | is_cube_;
     std::vector<Axis> axes;
     for (Expr x : coordinates_.axes) {
-      Expr mode = image_.field(offsetof(Descriptor, address_modes) + 4 * axes.size());
+      Expr mode = address_mode(axes.size());
       mode = select(is_normalized | is(mode, AddressMode::Border), mode,
                     static_cast<uint32_t>(AddressMode::Clamp));
       Expr repeats = is(mode, AddressMode::Wrap) | is(mode, AddressMode::Mirror);
       Expr period = select(is(mode, AddressMode::Mirror), 2.0, 1.0);
       Expr extent = level.extent[axes.size()].to(kF32);
-      x = select(repeats, x - period * floor(x * (1 / period)), x);
-      x = clamp(select(is_nan(x), 0, x) * select(is_normalized, extent, 1), -2, 2 * extent + 2) -
-          select(is_linear, 0.5, 0.0);
-      axes.push_back({mode, floor(x).to(kS32), ((x - floor(x)) * kWeightScale + 0.5).to(kS32)});
+      Mutable texels(kF32);
+      if_then(
+          is_normalized,
+          [&] {
+            Expr u = floor(x * kCoordinateScale) / kCoordinateScale;
+            texels.set(select(repeats, u - period * floor(u * (1 / period)), u) * extent);
+          },
+          [&] { texels.set(x); });
+      x = clamp(select(is_nan(texels.get()), 0, texels.get()), -2, 2 * extent + 2);
+      Expr fixed =
+          floor(x * kWeightScale + select(is_linear, 0.5 - kWeightScale * 0.5, 0.0)).to(kS32);
+      // Beyond a clamped edge the weight is zero, which shows in how the other weights round.
+      Expr first = fixed >> kWeightBits;
+      Expr is_clamped =
+          is(mode, AddressMode::Clamp) & ((first < 0) | (first >= level.extent[axes.size()] - 1));
+      axes.push_back({mode, first, select(is_clamped, 0, fixed & (kWeightScale - 1))});
     }
     return axes;
   }
 
-  Texel sample(const Image::Level& level) const {
+  Texel sample_level(const Image::Level& level) const {
     Expr is_linear = image_.flag(offsetof(Descriptor, linear_filter)) & gives_floats_;
     std::vector<Axis> axes = locate(level, is_linear);
     MutableTexel result({0, 0, 0, 0});
-    auto blend = [&] {
-      for_each_below(from_bits(kU32, 1 << axes.size()), 1, [&](Expr corner) {
-        Expr weight = weight_of(axes, corner);
-        Texel texel = fetch(level, axes, corner);
-        // A texel without weight must not bring in its infinity or NaN.
-        result.update([&](Expr sum, unsigned i) {
-          return select(weight == 0, sum.as(kF32), fma(texel[i].as(kF32), weight, sum.as(kF32)));
-        });
-      });
-    };
-    if_then(is_linear, blend, [&] { result.set(fetch(level, axes, from_bits(kU32, 0))); });
+    if_then(
+        is_linear, [&] { result.set(blend(level, axes)); },
+        [&] { result.set(fetch(level, axes, from_bits(kU32, 0))); });
     return result.get();
   }
 
-  /// Bit i of `corner` picks the upper texel along axis i.
+  Texel blend(const Image::Level& level, std::vector<Axis> axes) const {
+    Expr corners = from_bits(kU32, 1 << axes.size());
+    if (axes.size() == 1 && !coordinates_.layer) {
+      // The hardware samples a row at y = 0, which is half way into the border if there is one.
+      Expr mode = address_mode(1);
+      Expr has_border = is(mode, AddressMode::Border);
+      axes.push_back({mode, -has_border.to(kS32), has_border.to(kS32) * (kWeightScale / 2)});
+      corners = select(has_border, 4, corners);
+    }
+    MutableTexel sum({0, 0, 0, 0});
+    for_each_below(corners, 1, [&](Expr corner) {
+      Expr weight = weight_of(axes, corner).to(kF32) / kWeightScale;
+      Texel texel = fetch(level, axes, corner);
+      // A texel without weight must not bring in its infinity or NaN.
+      sum.update([&](Expr old, unsigned i) {
+        return select(weight == 0, old.as(kF32), fma(texel[i].as(kF32), weight, old.as(kF32)));
+      });
+    });
+    if_then(image_.channel_bytes() < 4, [&] {
+      sum.update([&](Expr value, unsigned) { return to_sixteen_bits(value.as(kF32)); });
+    });
+    return sum.get();
+  }
+
+  /// Bit i of `corner` picks the upper texel along axis i. The whole weight is split along z, x and
+  /// y in turn, with an H100's rounding.
   static Expr weight_of(std::span<const Axis> axes, Expr corner) {
-    Expr weight = Expr(1).to(kF32);
-    for (size_t i = 0; i < axes.size(); ++i) {
-      weight =
-          weight *
-          select((corner >> i & 1) != 0, axes[i].weight, kWeightScale - axes[i].weight).to(kF32) /
-          kWeightScale;
+    Expr weight = from_bits(kS32, kWeightScale);
+    for (unsigned axis : {2, 0, 1}) {
+      if (axis >= axes.size()) continue;
+      Expr half = axis == 1 ? kWeightScale / 2 - 1 + (corner & 1) : kWeightScale / 2;
+      Expr upper = (weight * axes[axis].weight + half) >> kWeightBits;
+      weight = select((corner >> axis & 1) != 0, upper, weight - upper);
     }
     return weight;
+  }
+
+  /// The precision with which narrow channels are filtered.
+  Expr to_sixteen_bits(Expr value) const {
+    Expr steps = select(has_kind(ptx::ChannelKind::Signed), 32767.0, 65535.0);
+    return select(has_kind(ptx::ChannelKind::Float), widen(round_to(kF16, value)),
+                  floor(fma(value, steps, 0.5)) / steps);
   }
 
   Texel fetch(const Image::Level& level, std::span<const Axis> axes, Expr corner) const {
@@ -233,9 +276,11 @@ class Sampler {
       indices.push_back(clamp(index, 0, extent - 1));
     }
     Texel texel = read(level, indices);
-    for (unsigned i = 0; i < 4; ++i)
-      texel[i] =
-          select(is_border, image_.field(offsetof(Descriptor, border) + 4 * i, kB32), texel[i]);
+    for (unsigned i = 0; i < 4; ++i) {
+      Expr border = select(i < image_.channel_count(),
+                           image_.field(offsetof(Descriptor, border) + 4 * i, kB32), 0);
+      texel[i] = select(is_border, border, texel[i]);
+    }
     return texel;
   }
 
@@ -274,8 +319,7 @@ class Sampler {
   Expr read_narrow(Expr address, Expr width) const {
     Expr word = load(Pointer::from_address(address & -4, ir::kGlobal), kU32);
     Expr at_top = word >> (address & 3) * 8 << ((32 - width) & 31);
-    Expr kind = image_.field(offsetof(Descriptor, channel_kind));
-    Expr is_signed = is(kind, ptx::ChannelKind::Signed);
+    Expr is_signed = has_kind(ptx::ChannelKind::Signed);
     Expr value =
         select(is_signed, at_top.as_signed() >> ((32 - width) & 31), at_top >> ((32 - width) & 31));
     if (!gives_floats_) return value;
@@ -283,7 +327,7 @@ class Sampler {
     Expr normalized = clamp(value.to(kF32) / greatest.to(kF32), -1, 1);
     value =
         select(image_.flag(offsetof(Descriptor, normalized_values)), normalized.as_signed(), value);
-    return select(is(kind, ptx::ChannelKind::Float), widen(at_top.piece(kF16, 1)).as_signed(),
+    return select(has_kind(ptx::ChannelKind::Float), widen(at_top.piece(kF16, 1)).as_signed(),
                   value);
   }
 
@@ -312,10 +356,10 @@ void deliver(const Operation& in, const Texel& texel) {
 void lift_tex(const Operation& in) {
   Sampler sampler(in);
   if (in.type(1) == kS32) return deliver(in, sampler.load_texel());
-  if (in.has("level")) return deliver(in, sampler.sample_mipmap(in["detail"]));
-  if (!in.has("grad")) return deliver(in, sampler.sample_base());
+  if (in.has("level")) return deliver(in, sampler.sample(in["detail"]));
+  if (!in.has("grad")) return deliver(in, sampler.sample(from_bits(kF32, 0)));
   size_t length = in.has("1d") || in.has("a1d") ? 1 : in.has("2d") || in.has("a2d") ? 2 : 4;
-  deliver(in, sampler.sample_mipmap(
+  deliver(in, sampler.sample(
                   sampler.detail_of(in.get_vector("dx", length), in.get_vector("dy", length))));
 }
 

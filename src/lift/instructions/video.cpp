@@ -1,4 +1,6 @@
 // The video instructions, which compute exactly on words or on their halves or bytes.
+// They follow the manual. An H100 departs from it in the rarer scalar forms: when it merges into
+// `.h1`, and when unsigned or overflowing values meet `.sat`, `.min`, `.max` or vmad's shift.
 #include <algorithm>
 
 #include "lift/operation.h"
@@ -137,7 +139,7 @@ constexpr Form kForms[] = {
     {"vmax.T.U.V{.sat}{.add|min|max} d.sel, a:U.sel, b:V.sel, c?", kThree, lift_scalar},
     {"vshl.T.U.u32{.sat}.clamp|wrap{.add|min|max} d.sel, a:U.sel, b:V.sel, c?", kTwo, lift_scalar},
     {"vshr.T.U.u32{.sat}.clamp|wrap{.add|min|max} d.sel, a:U.sel, b:V.sel, c?", kTwo, lift_scalar},
-    {"vset.T.U.$order{.add|min|max} d.sel, a.sel, b:U.sel, c:u32?", kTwo, lift_scalar},
+    {"vset.T.U.$order{.add|min|max} d.sel, a.sel, b:U.sel, c?", kTwo, lift_scalar},
     {"vmad.T.U.V{.po}{.sat}{.shr7|shr15} d, a:U.sel, b:V.sel, c.sel", kThree, lift_vmad},
     {"vadd2.T.U.V{.sat|add} d.sel, a:U.sel, b:V.sel, c", kThree, lift_simd},
     {"vsub2.T.U.V{.sat|add} d.sel, a:U.sel, b:V.sel, c", kThree, lift_simd},
