@@ -17,6 +17,7 @@ class ArithmeticWidener : public InstVisitor<ArithmeticWidener, Value*> {
  public:
   explicit ArithmeticWidener(GangEmitter& gang) : gang_(gang) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): that is how InstVisitor works.
   static Value* visitInstruction(Instruction& /*instruction*/) { return nullptr; }
 
   Value* visitUnaryOperator(UnaryOperator& unary) {
@@ -104,6 +105,7 @@ class ArithmeticWidener : public InstVisitor<ArithmeticWidener, Value*> {
     }
     return gang_.CreateIntrinsic(gang_.wide_type(call.getType()), id, arguments);
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   bool is_uniform(Value* value) const { return gang_.shapes[*value].is_uniform(); }

@@ -163,11 +163,13 @@ class Access {
     }
   }
 
-  Value* load_contiguous(SmallVector<Value*> rows) {
+  Value* load_contiguous(ArrayRef<Value*> rows) {
     prefetch_ahead(rows);
     if (are_adjacent(rows)) return emit_load(gang_.wide_type(type_), rows.front());
-    for (Value*& row : rows) row = emit_load(elements(per_lane() * layout_.row_length), row);
-    return gang_.concatenate(rows);
+    SmallVector<Value*> values;
+    for (Value* row : rows)
+      values.push_back(emit_load(elements(per_lane() * layout_.row_length), row));
+    return gang_.concatenate(values);
   }
 
   void store_contiguous(ArrayRef<Value*> rows, Value* wide) {
@@ -225,7 +227,7 @@ class Access {
 
   /// Takes the fast way if the addresses turn out to be contiguous after all.
   Value* try_contiguous(const IndexedAddress& address, Value* indices, bool may_be_contiguous,
-                        function_ref<Value*(SmallVector<Value*>)> contiguous,
+                        function_ref<Value*(ArrayRef<Value*>)> contiguous,
                         GangEmitter::Arm scattered) {
     Value* is_contiguous =
         may_be_contiguous ? address.emit_is_contiguous(indices, bytes_) : nullptr;
@@ -248,8 +250,8 @@ class Access {
     Value* indices = gang_.CreateFreeze(gang_.vector(address.index()));
     auto scattered = [&] { return gather(address, indices); };
     return try_contiguous(
-        address, indices, may_be_contiguous, [&](auto rows) { return load_contiguous(rows); },
-        scattered);
+        address, indices, may_be_contiguous,
+        [&](ArrayRef<Value*> rows) { return load_contiguous(rows); }, scattered);
   }
 
   Value* gather(const IndexedAddress& address, Value* indices) {
