@@ -37,6 +37,19 @@ void hide_what_the_host_cannot_name(Module& module) {
   }
 }
 
+/// The maths keeps a pure function out of line until equal calls of it have merged: inlined, their
+/// branches never would. Marks those functions for inlining, and says whether there are any.
+bool release_late_functions(Module& module) {
+  bool found = false;
+  for (Function& function : module) {
+    if (!function.getName().contains("__heddle_late")) continue;
+    function.removeFnAttr(Attribute::NoInline);
+    function.addFnAttr(Attribute::AlwaysInline);
+    found = true;
+  }
+  return found;
+}
+
 void optimize(Module& module, TargetMachine& machine) {
   // A thread's code stays scalar: the hardware's vectors run across threads.
   PipelineTuningOptions tuning;
@@ -55,10 +68,17 @@ void optimize(Module& module, TargetMachine& machine) {
   // Even under -G, an intrinsic's constant operand must become a constant.
   StringRef pipeline =
       is_debug_module(module) ? "default<O0>,function(sroa,instsimplify),globaldce" : "default<O3>";
-  ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
+  auto run = [&](StringRef text) {
+    ModulePassManager passes;
+    cantFail(builder.parsePassPipeline(passes, text));
+    passes.run(module, modules);
+  };
   BackendMessages messages(module.getContext());
-  passes.run(module, modules);
+  run(pipeline);
+  if (!is_debug_module(module) && release_late_functions(module)) {
+    run("always-inline,function(early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg),"
+        "globaldce");
+  }
   messages.check();
 }
 

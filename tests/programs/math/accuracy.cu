@@ -35,6 +35,9 @@ using reference::Exact;
   X(log10(x), log10l(x), 9, 0, 2, 1, 0)                                               \
   X(log1p(x), log1pl(x), 9, 0, 1, 1, 0)                                               \
   X(pow(x, y), powl(x, y), 4, 2500, 4, 2, 0)                                          \
+  X(pow(x, Real(0.5)), powl(x, 0.5), 9, 0, 4, 2, 0)                                   \
+  X(pow(x, Real(15)), powl(x, 15), 9, 0, 4, 2, 0)                                     \
+  X(pow(x, Real(-6)), powl(x, -6), 9, 0, 4, 2, 0)                                     \
   X(sqrt(x), sqrtl(x), 9, 0, 0, 0, 0)                                                 \
   X(rsqrt(x), 1 / sqrtl(x), 9, 0, 2, 1, 0)                                            \
   X(cbrt(x), cbrtl(x), 9, 0, 1, 1, 0)                                                 \

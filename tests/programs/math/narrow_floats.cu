@@ -137,16 +137,15 @@ Exact smaller(Exact a, Exact b) { return a == b ? (std::signbit(a) ? a : b) : fm
   CONVERSIONS(word, ru)                                                                            \
   CONVERSIONS(word, rd)                                                                            \
   EVERYWHERE(float, Number(in.d), model.round(in.d))                                               \
-  EVERYWHERE(float, Number(size_t(in.n)), model.round(size_t(in.n))) EVERYWHERE(                   \
-      long long, a, to_integer<long long>(a, rz))                                                  \
-      EVERYWHERE(signed char, a, to_integer<signed char>(a, rz)) EVERYWHERE(                       \
-          float, a + b, model.round(a + b)) EVERYWHERE(float, (p - q).y, model.round(b - c))       \
-          EVERYWHERE(float, __hmul2_rn(p, q).x, model.round(a* b)) EVERYWHERE(                     \
-              float, a / b, model.round(a / b)) EVERYWHERE(float, __habs2(-p).y, fabsl(b))         \
-              EVERYWHERE(float, __hsub_sat(a, b), unit_range(model.round(a - b))) EVERYWHERE(      \
-                  float, __hmin(a, b),                                                             \
-                  smaller(a, b)) EVERYWHERE(float, __hmax2_nan(p, q).y,                            \
-                                            std::isunordered(b, c) ? NAN : -smaller(-b, -c))       \
+  EVERYWHERE(float, Number(size_t(in.n)), model.round(size_t(in.n)))                               \
+  EVERYWHERE(long long, a, to_integer<long long>(a, rz))                                           \
+  EVERYWHERE(signed char, a, to_integer<signed char>(a, rz))                                       \
+  EVERYWHERE(float, a + b, model.round(a + b)) EVERYWHERE(float, (p - q).y, model.round(b - c))    \
+      EVERYWHERE(float, __hmul2_rn(p, q).x, model.round(a* b)) EVERYWHERE(                         \
+          float, a / b, model.round(a / b)) EVERYWHERE(float, __habs2(-p).y, fabsl(b))             \
+          EVERYWHERE(float, __hsub_sat(a, b), unit_range(model.round(a - b)))                      \
+              EVERYWHERE(float, __hmin(a, b), smaller(a, b)) EVERYWHERE(                           \
+                  float, __hmax2_nan(p, q).y, std::isunordered(b, c) ? NAN : -smaller(-b, -c))     \
                   EVERYWHERE(int, (a < b) + 2 * (a != b) + 4 * __hgeu(a, b) + 8 * __hne(a, b),     \
                              (a < b) + 2 * (a != b) + 4 * !(a < b) + 8 * std::islessgreater(a, b)) \
                       EVERYWHERE(unsigned, __hle2_mask(p, q),                                      \

@@ -21,7 +21,7 @@ __HEDDLE_MATH_LARGE__ Cylinder bessel_far(int order, double x) {
   const double p = order == 0 ? hankel_p0_polynomial(z) : hankel_p1_polynomial(z);
   const double q = (order == 0 ? hankel_q0_polynomial(z) : hankel_q1_polynomial(z)) / x;
   // sqrt(2) times the sine and cosine of x - pi / 4 - order * pi / 2.
-  const SineCosine<double> at_x = sine_cosine(x);
+  const SineCosine<double> at_x = __heddle_late_sine_cosine(x);
   const SineCosine<double> phase =
       rotate<double>({at_x.sine - at_x.cosine, at_x.sine + at_x.cosine}, -order);
   const double amplitude = 0.5 / (half_root_pi<double>().high * sqrt(x));

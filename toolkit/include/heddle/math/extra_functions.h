@@ -60,15 +60,8 @@ __HEDDLE_OVERLOADS(exp10)
 #define __HEDDLE_EXTRAS(Real, f)                                                                   \
   __HEDDLE_DEVICE__ Real jn##f(int __order, Real __x) { return __heddle_math::jn(__order, __x); }  \
   __HEDDLE_DEVICE__ Real yn##f(int __order, Real __x) { return __heddle_math::yn(__order, __x); }  \
-  __HEDDLE_DEVICE__ void sincos##f(Real __x, Real* __sine, Real* __cosine) {                       \
-    const Real __values[] = {sin(__x), cos(__x)};                                                  \
-    *__sine = __values[0];                                                                         \
-    *__cosine = __values[1];                                                                       \
-  }                                                                                                \
   __HEDDLE_HOST_DEVICE__ void sincospi##f(Real __x, Real* __sine, Real* __cosine) {                \
-    const auto __point = __heddle_math::sine_cosine_pi(__x);                                       \
-    *__sine = __point.sine;                                                                        \
-    *__cosine = __point.cosine;                                                                    \
+    __heddle_math::sine_cosine_pi(__x).store(__sine, __cosine);                                    \
   }                                                                                                \
   __HEDDLE_DEVICE__ Real rhypot##f(Real __x, Real __y) { return __heddle_math::rhypot(__x, __y); } \
   __HEDDLE_DEVICE__ Real norm3d##f(Real __x, Real __y, Real __z) {                                 \
@@ -92,6 +85,17 @@ __HEDDLE_OVERLOADS(exp10)
 __HEDDLE_EXTRAS(double, )
 __HEDDLE_EXTRAS(float, f)
 #undef __HEDDLE_EXTRAS
+
+__HEDDLE_DEVICE__ void sincos(double __x, double* __sine, double* __cosine) {
+  __heddle_math::__heddle_late_sine_cosine(__x).store(__sine, __cosine);
+}
+__HEDDLE_DEVICE__ void sincosf(float __x, float* __sine, float* __cosine) {
+#ifdef __HEDDLE_FAST_MATH__
+  __sincosf(__x, __sine, __cosine);
+#else
+  __heddle_math::__heddle_late_sine_cosine(__x).store(__sine, __cosine);
+#endif
+}
 
 __HEDDLE_HOST_DEVICE__ float jn(int __order, float __x) { return jnf(__order, __x); }
 __HEDDLE_HOST_DEVICE__ float yn(int __order, float __x) { return ynf(__order, __x); }

@@ -9,6 +9,8 @@
 #define __HEDDLE_MATH_LARGE__ __host__ __device__ inline
 // For rare paths. The CPU device calls a function named __heddle_slow* one lane at a time.
 #define __HEDDLE_MATH_SLOW__ __host__ __device__ inline __attribute__((noinline, const, cold))
+// `heddle cc` inlines a function named __heddle_late* last, once equal calls of it have merged.
+#define __HEDDLE_MATH_LATE__ __host__ __device__ inline __attribute__((noinline, const))
 
 namespace __heddle_math {
 

@@ -7,11 +7,26 @@
 
 namespace __heddle_math {
 
+// x^n by squaring, for 0 < |n| < 16.
+template <class _Real>
+__HEDDLE_MATH__ _Real small_power(_Real x, int n) {
+  const unsigned bits = n < 0 ? -n : n;
+  const Wide<_Real> base = n < 0 ? widen(_Real(1)) / widen(x) : widen(x);
+  Wide<_Real> power = base;
+  for (int i = 2; i >= 0; --i) {
+    if (bits >> i < 2) continue;
+    power = power * power;
+    if (bits >> i & 1) power = power * base;
+  }
+  return select(is_finite_nonzero(power.high), power.rounded(), power.high);
+}
+
 template <class _Real>
 __HEDDLE_MATH__ _Real pow(_Real x, _Real y) {
   if (__builtin_constant_p(y)) {
     if (y == 2) return x * x;
-    if (y == 3) return x * x * x;
+    if (y == _Real(0.5)) return select(x == -infinity<_Real>(), -x, sqrt(x) + 0);
+    if (y != 0 && fabs(y) < 16 && y == rint(y)) return small_power(x, int(y));
   }
   const _Real a = fabs(x);
   Wide<_Real> logarithm = wide_log(a);

@@ -10,6 +10,11 @@ template <class _Real>
 struct SineCosine {
   _Real sine;
   _Real cosine;
+
+  __HEDDLE_MATH__ void store(_Real* sine_out, _Real* cosine_out) const {
+    *sine_out = sine;
+    *cosine_out = cosine;
+  }
 };
 
 template <class _Real>
@@ -52,9 +57,9 @@ __HEDDLE_MATH__ SineCosine<double> huge_sine_cosine(double x) {
   return {__heddle_slow_sin(x, 0), __heddle_slow_sin(x, 1)};
 }
 
-// All the common work comes before the branch, so that sin(x) and cos(x) of one x share it.
+// sin(x) and cos(x) of one x share a call, and so all the work and the one branch.
 template <class _Real>
-__HEDDLE_MATH__ SineCosine<_Real> sine_cosine(_Real x) {
+__HEDDLE_MATH_LATE__ SineCosine<_Real> __heddle_late_sine_cosine(_Real x) {
   SineCosine<_Real> point = sine_cosine(reduce_angle(x));
   if (is_huge_angle(x)) point = huge_sine_cosine(x);
   return point;
@@ -62,12 +67,12 @@ __HEDDLE_MATH__ SineCosine<_Real> sine_cosine(_Real x) {
 
 template <class _Real>
 __HEDDLE_MATH__ _Real sin(_Real x) {
-  return sine_cosine(x).sine;
+  return __heddle_late_sine_cosine(x).sine;
 }
 
 template <class _Real>
 __HEDDLE_MATH__ _Real cos(_Real x) {
-  return sine_cosine(x).cosine;
+  return __heddle_late_sine_cosine(x).cosine;
 }
 
 __HEDDLE_MATH__ float tangent(Angle<float> angle) {
