@@ -24,7 +24,7 @@ __global__ void gravity(const float4* stars, float3* accelerations) {
   for (int first = 0; first < kStars; first += kBlock) {
     tile[threadIdx.x] = stars[first + threadIdx.x];
     __syncthreads();
-    for (int j = 0; j < kBlock; ++j) attract(sum, star, tile[j]);
+    for (const float4& other : tile) attract(sum, star, other);
     __syncthreads();
   }
   accelerations[i] = sum;

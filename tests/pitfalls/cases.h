@@ -22,10 +22,10 @@ struct Case {
   }
 };
 
-#define CASE(name)                      \
-  static void name();                   \
-  static Case name##_case(#name, name); \
-  static void name()
+#define CASE(name)               \
+  void name();                   \
+  Case name##_case(#name, name); \
+  void name()
 
 /// Passes to a kernel as its pointer.
 template <class T>
@@ -39,12 +39,13 @@ struct Array : DeviceArray<T> {
  private:
   template <class Element>
   static std::vector<T> tabulate(size_t count, Element element) {
-    std::vector<T> values;
-    for (size_t i = 0; i < count; ++i) values.push_back(element(int(i)));
+    std::vector<T> values(count);
+    for (size_t i = 0; i < count; ++i) values[i] = element(int(i));
     return values;
   }
 };
 
+// NOLINTNEXTLINE(misc-definitions-in-headers): each program is one source.
 int main(int argc, char** argv) {
   int ran = 0;
   for (const Case* c = Case::first; c; c = c->next) {

@@ -1,6 +1,10 @@
 // COUNT conditional barriers in a row.
 #include "cases.h"
 
+#ifndef COUNT
+#define COUNT 10
+#endif
+
 template <int kStep>
 __device__ int steps(int value, int (&slots)[COUNT][64], u64 enabled) {
   if constexpr (kStep == COUNT) {
