@@ -100,6 +100,7 @@ cudaResourceDesc array_of(cudaExtent extent, unsigned flags = 0) {
   cudaResourceDesc resource = {};
   cudaChannelFormatDesc format = cudaCreateChannelDesc<Texel>();
   CHECK_CUDA(cudaMalloc3DArray(&resource.res.array.array, &format, extent, flags));
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a texel may be a single channel.
   fill<Channel>(resource.res.array.array, extent, sizeof(Texel) / sizeof(Channel));
   return resource;
 }

@@ -15,7 +15,7 @@ std::string messages_of(Action action) {
   dup2(saved, STDERR_FILENO);
   close(saved);
   char text[1024];
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   size_t length = std::fread(text, 1, sizeof text, file);
   std::fclose(file);
   return {text, length};

@@ -67,7 +67,7 @@ void test_memory() {
   EXPECT_OK(cuMemsetD2D16(memory + 2, 32, 0xabcd, 1, 2));
   EXPECT_EQ(cuMemsetD32(memory + 2, 0, 1), CUDA_ERROR_INVALID_VALUE);
   unsigned column[2] = {};
-  CUDA_MEMCPY2D copy = {};
+  CUDA_MEMCPY2D copy = {};  // NOLINT(bugprone-invalid-enum-default-initialization)
   copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
   copy.srcDevice = memory;
   copy.srcPitch = 32;

@@ -61,7 +61,7 @@ void test_structure(int* digits) {
   CHECK_CUDA(cudaGraphClone(&clone, graph));
   CHECK_CUDA(cudaGraphNodeFindInClone(&twin, middle, clone));
   CHECK_CUDA(cudaGraphKernelNodeGetParams(twin, &kernel));
-  EXPECT_EQ(kernel.func, (void*)append);
+  EXPECT_EQ(kernel.func, (void*)append);  // NOLINT(bugprone-casting-through-void)
   EXPECT_EQ(*static_cast<int*>(kernel.kernelParams[1]), 2);
   Append seven(digits, 7);
   EXPECT_OK(cudaGraphKernelNodeSetParams(twin, &seven));

@@ -50,6 +50,7 @@ Resource make_resource(int height, int depth, unsigned flags, int levels) {
     const int columns = kSide >> level, rows = max(height >> level, 1);
     const int slices = max(flags ? depth : depth >> level, 1);
     std::vector<Element> elements;
+    elements.reserve(columns * rows * slices);
     for (int i = 0; i < columns * rows * slices; ++i) {
       elements.push_back(numbered<Element>(10000 * level + i / (columns * rows) * 100 +
                                            i / columns % rows * 10 + i % columns));
