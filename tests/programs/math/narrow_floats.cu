@@ -130,6 +130,7 @@ Exact smaller(Exact a, Exact b) { return a == b ? (std::signbit(a) ? a : b) : fm
   ON_DEVICE(int, __##word##2int_##mode(a), to_integer<int>(a, mode))                \
   ON_DEVICE(unsigned short, __##word##2ushort_##mode(a), to_integer<unsigned short>(a, mode))
 
+// clang-format off
 #define CHECK_FAMILY(word)                                                                         \
   const std::vector<Input> inputs = make_inputs(model);                                            \
   CONVERSIONS(word, rn)                                                                            \
@@ -140,35 +141,29 @@ Exact smaller(Exact a, Exact b) { return a == b ? (std::signbit(a) ? a : b) : fm
   EVERYWHERE(float, Number(size_t(in.n)), model.round(size_t(in.n)))                               \
   EVERYWHERE(long long, a, to_integer<long long>(a, rz))                                           \
   EVERYWHERE(signed char, a, to_integer<signed char>(a, rz))                                       \
-  EVERYWHERE(float, a + b, model.round(a + b)) EVERYWHERE(float, (p - q).y, model.round(b - c))    \
-      EVERYWHERE(float, __hmul2_rn(p, q).x, model.round(a* b)) EVERYWHERE(                         \
-          float, a / b, model.round(a / b)) EVERYWHERE(float, __habs2(-p).y, fabsl(b))             \
-          EVERYWHERE(float, __hsub_sat(a, b), unit_range(model.round(a - b)))                      \
-              EVERYWHERE(float, __hmin(a, b), smaller(a, b)) EVERYWHERE(                           \
-                  float, __hmax2_nan(p, q).y, std::isunordered(b, c) ? NAN : -smaller(-b, -c))     \
-                  EVERYWHERE(int, (a < b) + 2 * (a != b) + 4 * __hgeu(a, b) + 8 * __hne(a, b),     \
-                             (a < b) + 2 * (a != b) + 4 * !(a < b) + 8 * std::islessgreater(a, b)) \
-                      EVERYWHERE(unsigned, __hle2_mask(p, q),                                      \
-                                 (a <= b) * 0xffffu + (b <= c) * 0xffff0000u)                      \
-                          EVERYWHERE(float, __hgt2(p, q).y, b > c) EVERYWHERE(                     \
-                              int, __hisinf(a) + 3 * __hisnan(a),                                  \
-                              std::isnan(a) ? 3 : (a == INFINITY) - (a == -INFINITY))              \
-                              EVERYWHERE(float,                                                    \
-                                         __high2float(__lows2##word##2(p, __lowhigh2highlow(q))),  \
-                                         c) ON_DEVICE(float, __hfma(a, b, c),                      \
-                                                      model.round(fused(a, b, c)))                 \
-                                  ON_DEVICE(float, __hfma2_sat(p, q, p).y,                         \
-                                            unit_range(model.round(fused(b, c, b))))               \
-                                      ON_DEVICE(float, __hfma_relu(a, b, c),                       \
-                                                fused(a, b, c) <= 0 ? 0                            \
-                                                                    : model.round(fused(a, b, c))) \
-                                          ON_DEVICE(float, __hcmadd(p, q, q).x,                    \
-                                                    model.round(fused(                             \
-                                                        -b, c, model.round(fused(a, b, b)))))      \
-                                              ON_DEVICE(float, h2floor(p).y, floorl(b)) ON_DEVICE( \
-                                                  float, hsqrt(a), model.round(sqrtl(a)))          \
-                                                  ON_DEVICE(float, hlog2(a),                       \
-                                                            model.round(log2l(a)))
+  EVERYWHERE(float, a + b, model.round(a + b))                                                     \
+  EVERYWHERE(float, (p - q).y, model.round(b - c))                                                 \
+  EVERYWHERE(float, __hmul2_rn(p, q).x, model.round(a * b))                                        \
+  EVERYWHERE(float, a / b, model.round(a / b))                                                     \
+  EVERYWHERE(float, __habs2(-p).y, fabsl(b))                                                       \
+  EVERYWHERE(float, __hsub_sat(a, b), unit_range(model.round(a - b)))                              \
+  EVERYWHERE(float, __hmin(a, b), smaller(a, b))                                                   \
+  EVERYWHERE(float, __hmax2_nan(p, q).y, std::isunordered(b, c) ? NAN : -smaller(-b, -c))          \
+  EVERYWHERE(int, (a < b) + 2 * (a != b) + 4 * __hgeu(a, b) + 8 * __hne(a, b),                     \
+             (a < b) + 2 * (a != b) + 4 * !(a < b) + 8 * std::islessgreater(a, b))                 \
+  EVERYWHERE(unsigned, __hle2_mask(p, q), (a <= b) * 0xffffu + (b <= c) * 0xffff0000u)             \
+  EVERYWHERE(float, __hgt2(p, q).y, b > c)                                                         \
+  EVERYWHERE(int, __hisinf(a) + 3 * __hisnan(a),                                                   \
+             std::isnan(a) ? 3 : (a == INFINITY) - (a == -INFINITY))                               \
+  EVERYWHERE(float, __high2float(__lows2##word##2(p, __lowhigh2highlow(q))), c)                    \
+  ON_DEVICE(float, __hfma(a, b, c), model.round(fused(a, b, c)))                                   \
+  ON_DEVICE(float, __hfma2_sat(p, q, p).y, unit_range(model.round(fused(b, c, b))))                \
+  ON_DEVICE(float, __hfma_relu(a, b, c), fused(a, b, c) <= 0 ? 0 : model.round(fused(a, b, c)))    \
+  ON_DEVICE(float, __hcmadd(p, q, q).x, model.round(fused(-b, c, model.round(fused(a, b, b)))))    \
+  ON_DEVICE(float, h2floor(p).y, floorl(b))                                                        \
+  ON_DEVICE(float, hsqrt(a), model.round(sqrtl(a)))                                                \
+  ON_DEVICE(float, hlog2(a), model.round(log2l(a)))
+// clang-format on
 
 void check_half() {
   using Number = half;
