@@ -2,9 +2,11 @@
 
 #include <clang/Options/Options.h>
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/xxhash.h>
 
+#include "cc/flags.h"
 #include "cc/targets.h"
 #include "support/error.h"
 #include "support/log.h"
@@ -74,12 +76,29 @@ bool changes_meaning(StringRef flag) {
 }
 
 void warn_of_host_compilers_flag(const Options& options, const std::string& flag) {
-  if (toolchain::run_command({options.host_compiler, flag, "-fsyntax-only", "-xc++", "/dev/null"},
-                             toolchain::Output::Discard) != 0) {
+  if (!toolchain::output_of({options.host_compiler, flag, "-fsyntax-only", "-xc++", "/dev/null"})) {
     throw UserError("unknown flag '{}' for the host compiler", flag);
   }
   if (options.is_quiet) return;
   report_warning(fmt::format("'{}' has no effect on CUDA source, which Clang compiles", flag));
+}
+
+/// nvcc preprocesses with the host compiler, so a wrapper such as mpicxx brings its headers along.
+Words wrappers_header_flags(const std::string& compiler) {
+  if (compiler == Options().host_compiler) return {};
+  std::optional<std::string> plan =
+      toolchain::output_of({compiler, "-###", "-E", "-xc++", "/dev/null"});
+  if (!plan) throw UserError("the host compiler '{}' is neither g++ nor Clang", compiler);
+  Words flags;
+  // The commands are the lines that begin with a blank.
+  for (StringRef line : llvm::split(*plan, '\n')) {
+    Words words = line.starts_with(' ') ? split_words(line, " ") : Words();
+    for (size_t i = 1; i < words.size(); ++i) {
+      if (words[i - 1] == "-I" || words[i - 1] == "-isystem")
+        append(flags, {words[i - 1], words[i]});
+    }
+  }
+  return flags;
 }
 
 /// What nvcc defines for every source that it compiles.
@@ -102,6 +121,7 @@ ClangFlags::ClangFlags(const Options& options, const std::string& source)
                   fmt::join(options.preprocessor_flags, "\n"));
   unit_id_ = fmt::format("{:016x}", llvm::xxh3_64bits(identity));
   sort_host_flags();
+  append(language_flags_, wrappers_header_flags(options.host_compiler));
 }
 
 void ClangFlags::sort_host_flags() {

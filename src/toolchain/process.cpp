@@ -1,7 +1,7 @@
 #include "toolchain/process.h"
 
-#include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,6 +12,7 @@
 #include "support/environment.h"
 #include "support/error.h"
 #include "support/log.h"
+#include "toolchain/files.h"
 
 namespace heddle::toolchain {
 namespace {
@@ -48,17 +49,13 @@ std::string quote_word(const std::string& word) {
   return quoted + '"';
 }
 
-}  // namespace
-
-int run_command(const Command& command, Output output) {
+int run_redirected(const Command& command, int output_descriptor, int error_descriptor) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (output == Output::Discard) {
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  }
-  if (output != Output::Inherit) {
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  }
+  if (output_descriptor != STDOUT_FILENO)
+    posix_spawn_file_actions_adddup2(&actions, output_descriptor, STDOUT_FILENO);
+  if (error_descriptor != STDERR_FILENO)
+    posix_spawn_file_actions_adddup2(&actions, error_descriptor, STDERR_FILENO);
   pid_t child = 0;
   int error = posix_spawnp(&child, command.front().c_str(), &actions, nullptr,
                            argument_vector(command).data(), environ);
@@ -70,6 +67,22 @@ int run_command(const Command& command, Output output) {
     if (errno != EINTR) throw UserError("{}", cannot_run(command, errno));
   }
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+}  // namespace
+
+int run_command(const Command& command, Output output) {
+  return run_redirected(command, output == Output::ToStderr ? STDERR_FILENO : STDOUT_FILENO,
+                        STDERR_FILENO);
+}
+
+std::optional<std::string> output_of(const Command& command) {
+  int file = memfd_create("output", MFD_CLOEXEC);
+  if (file < 0) throw UserError("{}", cannot_run(command, errno));
+  bool has_failed = run_redirected(command, file, file) != 0;
+  std::optional<std::string> output = read_file(fmt::format("/proc/self/fd/{}", file));
+  close(file);
+  return has_failed ? std::nullopt : output;
 }
 
 void become_command(const Command& command) {

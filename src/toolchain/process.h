@@ -14,12 +14,14 @@ using Command = std::vector<std::string>;
 enum class Output {
   Inherit,
   ToStderr,  ///< Keeps stdout clean.
-  Discard,
 };
 
 /// Waits for the command and returns its status as a shell reports it: 128 + N after signal N.
 /// Throws a UserError if it cannot be started.
 int run_command(const Command& command, Output output = Output::Inherit);
+
+/// What the command writes to stdout and stderr, or nothing if it fails.
+std::optional<std::string> output_of(const Command& command);
 
 /// Turns this process into the command. If that fails, says why and exits as a shell would.
 [[noreturn]] void become_command(const Command& command);

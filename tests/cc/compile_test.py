@@ -72,6 +72,12 @@ class Files(Workspace):
         self.cc("-c", "-MMD", "k.cu")
         self.assertEqual((self.folder / "k.d").read_text(), rule)
 
+    def test_a_wrapper_of_the_host_compiler_brings_its_headers(self) -> None:
+        self.write("wrapper", '#!/bin/sh\nexec g++ -I"its headers" "$@"').chmod(0o700)
+        self.write("its headers/wrapped.h", "")
+        self.write("k.cu", "#include <wrapped.h>")
+        self.assertIn("wrapped.h", self.cc("-MM", "k.cu", "-ccbin", "./wrapper").stdout)
+
     def test_options_files(self) -> None:
         self.write("k.txt", "A B")
         self.write("inner", "-DB=2")

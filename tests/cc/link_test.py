@@ -10,8 +10,15 @@ __device__ void add(int amount) { atomicAdd(&total, amount); }
 KERNEL = """
 extern __managed__ int total;
 __device__ void add(int amount);
-static __global__ void kernel() { add(1); }
-int compute() { kernel<<<1, 2>>>(); cudaDeviceSynchronize(); return total; }
+static __constant__ int step;
+__global__ void kernel() { add(step); }
+int compute() {
+  int one = 1;
+  cudaMemcpyToSymbol(step, &one, sizeof one);
+  kernel<<<1, 2>>>();
+  cudaDeviceSynchronize();
+  return total;
+}
 """
 
 MAIN = """

@@ -36,7 +36,7 @@ void equal(const A& actual, const B& expected, const char* text, const char* fil
 
 /// In device code: prints the condition and the thread, and makes the launch fail.
 #define DEVICE_CHECK(...) \
-  ((__VA_ARGS__) ? void() : __assertfail(#__VA_ARGS__, __FILE__, __LINE__, __func__, 1))
+  ((__VA_ARGS__) ? void() : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
 
 /// Device memory that starts as zeros or as a copy.
 template <class T>

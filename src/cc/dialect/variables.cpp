@@ -98,6 +98,17 @@ class VariableAdapter : public ASTConsumer {
       if (variable.isLocalExternDecl()) hide_from_redeclarations(variable);
     } else if (variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDAConstantAttr>()) {
       check_initializer(variable);
+      if (compiler_.getLangOpts().GPURelocatableDeviceCode) settle_name(variable);
+    }
+  }
+
+  /// Under -rdc, Clang renames a static variable when host code first uses it, and by then it may
+  /// have emitted a kernel that uses the old name.
+  void settle_name(VarDecl& variable) {
+    ASTContext& context = variable.getASTContext();
+    if (variable.isFileVarDecl() && context.mayExternalize(&variable) &&
+        !compiler_.getSourceManager().isInSystemHeader(variable.getLocation())) {
+      context.CUDADeviceVarODRUsedByHost.insert(&variable);
     }
   }
 

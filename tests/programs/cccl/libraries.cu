@@ -1,4 +1,4 @@
-// nvcc: -arch=sm_80 --extended-lambda
+// nvcc: -arch=sm_90 --extended-lambda
 // A little of each of Thrust, CUB and libcu++.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>

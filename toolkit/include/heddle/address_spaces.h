@@ -19,6 +19,10 @@ __HEDDLE_ADDRESS_SPACE(constant, __isConstant, __nvvm_isspacep_const, 4)
 __HEDDLE_ADDRESS_SPACE(local, __isLocal, __nvvm_isspacep_local, 5)
 #undef __HEDDLE_ADDRESS_SPACE
 
+// Heddle launches no clusters, so each block is a cluster of its own.
+__HEDDLE_DEVICE__ unsigned __isCtaShared(const void* __p) { return __isShared(__p); }
+__HEDDLE_DEVICE__ unsigned __isClusterShared(const void* __p) { return __isShared(__p); }
+
 __HEDDLE_DEVICE__ unsigned __isGridConstant(const void* __p) {
   unsigned __result;
   asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(__result) : "l"(__p));

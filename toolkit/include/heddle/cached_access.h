@@ -147,3 +147,8 @@ __HEDDLE_STORE(wt)
 #undef __HEDDLE_STORE_UNIT
 #undef __HEDDLE_LOAD
 #undef __HEDDLE_LOAD_UNIT
+
+// What libcu++'s annotated pointers rest on. The property is only a hint to the L2 cache.
+__HEDDLE_DEVICE__ void* __nv_associate_access_property(const void* __address, unsigned long long) {
+  return const_cast<void*>(__address);
+}

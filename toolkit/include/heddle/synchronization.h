@@ -16,3 +16,16 @@ __HEDDLE_DEVICE__ void __barrier_sync_count(unsigned __id, unsigned __threads) {
 __HEDDLE_DEVICE__ void __threadfence_block() { __nvvm_membar_cta(); }
 __HEDDLE_DEVICE__ void __threadfence() { __nvvm_membar_gl(); }
 __HEDDLE_DEVICE__ void __threadfence_system() { __nvvm_membar_sys(); }
+
+// For a launch that may start before the previous one in its stream has ended.
+#if __CUDA_ARCH__ >= 900
+__HEDDLE_DEVICE__ void cudaGridDependencySynchronize() {
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+__HEDDLE_DEVICE__ void cudaTriggerProgrammaticLaunchCompletion() {
+  asm volatile("griddepcontrol.launch_dependents;");
+}
+#else
+__HEDDLE_DEVICE__ void cudaGridDependencySynchronize() {}
+__HEDDLE_DEVICE__ void cudaTriggerProgrammaticLaunchCompletion() {}
+#endif
