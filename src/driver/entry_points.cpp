@@ -45,8 +45,11 @@ bool has_our_parameters(std::string_view wanted, int version) {
 }
 
 void* find_function(std::string_view wanted) {
+// The cast chooses among C++ overloads.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HEDDLE_FUNCTION(Result, name, parameters, arguments) \
   if (wanted == #name) return reinterpret_cast<void*>(static_cast<Result(*) parameters>(name));
+// NOLINTEND(bugprone-macro-parentheses)
 #include "driver_functions.inc"
   return nullptr;
 }

@@ -30,7 +30,7 @@ Operation make_operation(const CUgraphNodeParams& node) {
     case CU_GRAPH_NODE_TYPE_KERNEL: return make_launch(node.kernel);
     case CU_GRAPH_NODE_TYPE_MEMCPY: return make_copy(node.memcpy.copyParams);
     case CU_GRAPH_NODE_TYPE_MEMSET: {
-      const auto& [to, pitch, value, element_bytes, width, height, context] = node.memset;
+      auto [to, pitch, value, element_bytes, width, height, context] = node.memset;
       return make_fill({to, pitch, value, element_bytes, width, height});
     }
     case CU_GRAPH_NODE_TYPE_HOST:

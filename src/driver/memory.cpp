@@ -62,7 +62,8 @@ void give_attribute(void* value, CUpointer_attribute attribute, const Block* blo
     case CU_POINTER_ATTRIBUTE_CONTEXT:
       return give(address_of(b.context ? b.context->handle() : nullptr));
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-      return give(b.kind == Block::Kind::Pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
+      return give(
+          unsigned{b.kind == Block::Kind::Pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE});
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: return give(address);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
       return give(b.kind == Block::Kind::Device ? 0 : address, address);
@@ -94,9 +95,8 @@ std::shared_ptr<Block> allocate_block(size_t size, CUdevice device) {
                                        .capacity = size});
 }
 
-void add_block(std::shared_ptr<Block> block) {
-  const void* begin = block->begin;
-  lasting<Blocks>().try_emplace(begin, std::move(block));
+void add_block(const std::shared_ptr<Block>& block) {
+  lasting<Blocks>().emplace(block->begin, block);
 }
 
 void remove_block(const Block& block) { lasting<Blocks>().erase(block.begin); }

@@ -52,7 +52,7 @@ struct Block {
 /// New memory, which the program cannot name until add_block. Throws CUDA_ERROR_OUT_OF_MEMORY.
 std::shared_ptr<Block> allocate_block(size_t size, CUdevice device);
 
-void add_block(std::shared_ptr<Block> block);
+void add_block(const std::shared_ptr<Block>& block);
 void remove_block(const Block& block);
 
 /// The block that contains `address`, or null.

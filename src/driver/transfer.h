@@ -47,7 +47,7 @@ inline std::byte* at(const Region& region, size_t x, size_t y, size_t z) {
 
 /// Queues `transfer(begin, end)` for consecutive ranges of `bytes` bytes.
 template <class Transfer>
-void enqueue_in_pieces(engine::Queue& queue, size_t bytes, Transfer transfer) {
+void enqueue_in_pieces(engine::Queue& queue, size_t bytes, const Transfer& transfer) {
   if (bytes == 0) return;
   queue.run_pieces(round_up(bytes, kPieceBytes) / kPieceBytes, [=](size_t piece) {
     transfer(piece * kPieceBytes, std::min(bytes, (piece + 1) * kPieceBytes));

@@ -53,7 +53,7 @@ cudaChannelFormatDesc from_driver(Format format) {
 }
 
 CUDA_ARRAY3D_DESCRIPTOR shape_of(CUarray array) {
-  CUDA_ARRAY3D_DESCRIPTOR shape = {};
+  CUDA_ARRAY3D_DESCRIPTOR shape;
   check(cuArray3DGetDescriptor(&shape, array));
   return shape;
 }

@@ -26,6 +26,7 @@ CUresult resolve(const char* symbol, std::atomic<void*>& slot) {
 }  // namespace heddle::runtime
 
 #define HEDDLE_TEXT(symbol) #symbol
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HEDDLE_FUNCTION(Result, name, parameters, arguments)                                  \
   Result name parameters {                                                                    \
     static std::atomic<void*> slot;                                                           \
@@ -34,4 +35,5 @@ CUresult resolve(const char* symbol, std::atomic<void*>& slot) {
     }                                                                                         \
     return reinterpret_cast<Result(*) parameters>(slot.load()) arguments;                     \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 #include "driver_functions.inc"

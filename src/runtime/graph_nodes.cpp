@@ -169,7 +169,7 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodePar
 
 cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* copy) {
   return call([&] {
-    CUDA_MEMCPY3D described = {};
+    CUDA_MEMCPY3D described;
     check(cuGraphMemcpyNodeGetParams(node, &described));
     required(copy) = from_driver(described);
   });
