@@ -8,7 +8,6 @@ namespace {
 
 using llvm::CmpInst;
 using llvm::Instruction;
-namespace Intrinsic = llvm::Intrinsic;
 
 bool is_native_float(Type type) { return type == kF32 || type == kF64; }
 
@@ -52,7 +51,7 @@ Expr compare(Expr a, Expr b, CmpInst::Predicate for_unsigned, CmpInst::Predicate
           kPred};
 }
 
-Expr intrinsic(Intrinsic::ID id, Type type, std::initializer_list<Expr> arguments) {
+Expr intrinsic(llvm::Intrinsic::ID id, Type type, std::initializer_list<Expr> arguments) {
   llvm::SmallVector<llvm::Value*, 3> values;
   for (Expr argument : arguments)
     values.push_back(argument.is_literal() ? operand(argument, type) : argument.value());
@@ -173,14 +172,16 @@ Expr select(Expr condition, Expr if_true, Expr if_false) {
 
 Expr min(Expr a, Expr b) {
   Type type = common_type(a, b);
-  return intrinsic(by_kind(type, Intrinsic::umin, Intrinsic::smin, Intrinsic::minimumnum), type,
-                   {a, b});
+  return intrinsic(
+      by_kind(type, llvm::Intrinsic::umin, llvm::Intrinsic::smin, llvm::Intrinsic::minimumnum),
+      type, {a, b});
 }
 
 Expr max(Expr a, Expr b) {
   Type type = common_type(a, b);
-  return intrinsic(by_kind(type, Intrinsic::umax, Intrinsic::smax, Intrinsic::maximumnum), type,
-                   {a, b});
+  return intrinsic(
+      by_kind(type, llvm::Intrinsic::umax, llvm::Intrinsic::smax, llvm::Intrinsic::maximumnum),
+      type, {a, b});
 }
 
 Expr clamp(Expr value, Expr least, Expr most) {
@@ -189,8 +190,8 @@ Expr clamp(Expr value, Expr least, Expr most) {
 }
 
 Expr abs(Expr a) {
-  if (is_native_float(a.type())) return intrinsic(Intrinsic::fabs, a.type(), {a});
-  return intrinsic(Intrinsic::abs, a.type(), {a, never_poison()});
+  if (is_native_float(a.type())) return intrinsic(llvm::Intrinsic::fabs, a.type(), {a});
+  return intrinsic(llvm::Intrinsic::abs, a.type(), {a, never_poison()});
 }
 
 Expr concatenate(std::span<const Expr> pieces) {
@@ -203,32 +204,34 @@ Expr concatenate(std::span<const Expr> pieces) {
 }
 
 Expr funnel_shift_left(Expr high, Expr low, Expr count) {
-  return intrinsic(Intrinsic::fshl, high.type(), {high, low, count});
+  return intrinsic(llvm::Intrinsic::fshl, high.type(), {high, low, count});
 }
 Expr funnel_shift_right(Expr high, Expr low, Expr count) {
-  return intrinsic(Intrinsic::fshr, high.type(), {high, low, count});
+  return intrinsic(llvm::Intrinsic::fshr, high.type(), {high, low, count});
 }
-Expr reverse_bits(Expr a) { return intrinsic(Intrinsic::bitreverse, a.type(), {a}); }
-Expr count_ones(Expr a) { return intrinsic(Intrinsic::ctpop, a.type(), {a}).to(kU32); }
+Expr reverse_bits(Expr a) { return intrinsic(llvm::Intrinsic::bitreverse, a.type(), {a}); }
+Expr count_ones(Expr a) { return intrinsic(llvm::Intrinsic::ctpop, a.type(), {a}).to(kU32); }
 Expr count_leading_zeros(Expr a) {
-  return intrinsic(Intrinsic::ctlz, a.type(), {a, never_poison()}).to(kU32);
+  return intrinsic(llvm::Intrinsic::ctlz, a.type(), {a, never_poison()}).to(kU32);
 }
 Expr count_trailing_zeros(Expr a) {
-  return intrinsic(Intrinsic::cttz, a.type(), {a, never_poison()}).to(kU32);
+  return intrinsic(llvm::Intrinsic::cttz, a.type(), {a, never_poison()}).to(kU32);
 }
 
-Expr fma(Expr a, Expr b, Expr c) { return intrinsic(Intrinsic::fma, common_type(a, b), {a, b, c}); }
-Expr sqrt(Expr a) { return intrinsic(Intrinsic::sqrt, a.type(), {a}); }
+Expr fma(Expr a, Expr b, Expr c) {
+  return intrinsic(llvm::Intrinsic::fma, common_type(a, b), {a, b, c});
+}
+Expr sqrt(Expr a) { return intrinsic(llvm::Intrinsic::sqrt, a.type(), {a}); }
 Expr copy_sign(Expr magnitude, Expr sign) {
-  return intrinsic(Intrinsic::copysign, sign.type(), {magnitude, sign});
+  return intrinsic(llvm::Intrinsic::copysign, sign.type(), {magnitude, sign});
 }
 
 Expr round_to_integral(Expr a, Rounding rounding) {
   switch (rounding) {
-    case Rounding::Nearest: return intrinsic(Intrinsic::roundeven, a.type(), {a});
-    case Rounding::Zero: return intrinsic(Intrinsic::trunc, a.type(), {a});
-    case Rounding::Down: return intrinsic(Intrinsic::floor, a.type(), {a});
-    case Rounding::Up: return intrinsic(Intrinsic::ceil, a.type(), {a});
+    case Rounding::Nearest: return intrinsic(llvm::Intrinsic::roundeven, a.type(), {a});
+    case Rounding::Zero: return intrinsic(llvm::Intrinsic::trunc, a.type(), {a});
+    case Rounding::Down: return intrinsic(llvm::Intrinsic::floor, a.type(), {a});
+    case Rounding::Up: return intrinsic(llvm::Intrinsic::ceil, a.type(), {a});
     default: throw InternalError("no such rounding to an integer");
   }
 }

@@ -9,6 +9,8 @@ namespace {
 using llvm::AtomicOrdering;
 using llvm::AtomicRMWInst;
 
+constexpr unsigned kWidestAtomic = 128;
+
 AtomicOrdering ordering_of(Access access) {
   switch (access) {
     case Access::Relaxed: return AtomicOrdering::Monotonic;
@@ -20,6 +22,11 @@ AtomicOrdering ordering_of(Access access) {
 }
 
 bool may_be_vector(Access access) { return access == Access::Plain || access == Access::Invariant; }
+
+/// The host may split a volatile access of more than 64 bits, but not an atomic one.
+Access as_one_integer(Access access, unsigned bits) {
+  return access == Access::Volatile && bits > 64 ? Access::Relaxed : access;
+}
 
 llvm::Value* emit_load(Pointer pointer, llvm::Type* type, unsigned size, Access access) {
   llvm::LoadInst* load = builder().CreateAlignedLoad(type, pointer.value, llvm::Align(size),
@@ -93,6 +100,12 @@ void store(Pointer pointer, Expr value, Access access) {
 Exprs load_vector(Pointer pointer, Type type, unsigned count, Access access) {
   if (count == 1) return {load(pointer, type, access)};
   Exprs values;
+  unsigned bits = count * type.bits;
+  if (!may_be_vector(access) && !pointer.is_shared() && bits <= kWidestAtomic) {
+    Expr whole = load(pointer, kB8.with_bits(bits), as_one_integer(access, bits));
+    for (unsigned i = 0; i < count; ++i) values.push_back(whole.piece(type, i));
+    return values;
+  }
   if (!may_be_vector(access)) {
     for (unsigned i = 0; i < count; ++i)
       values.push_back(load(pointer + i * type.bytes(), type, access));
@@ -108,6 +121,10 @@ Exprs load_vector(Pointer pointer, Type type, unsigned count, Access access) {
 void store_vector(Pointer pointer, std::span<const Expr> values, Access access) {
   Type type = values.front().type();
   if (values.size() == 1) return store(pointer, values.front(), access);
+  unsigned bits = values.size() * type.bits;
+  if (!may_be_vector(access) && !pointer.is_shared() && bits <= kWidestAtomic) {
+    return store(pointer, concatenate(values), as_one_integer(access, bits));
+  }
   if (!may_be_vector(access)) {
     for (size_t i = 0; i < values.size(); ++i) store(pointer + i * type.bytes(), values[i], access);
     return;

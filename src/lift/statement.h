@@ -33,7 +33,8 @@ enum class Access {
 Expr load(Pointer pointer, Type type, Access access = Access::Plain);
 void store(Pointer pointer, Expr value, Access access = Access::Plain);
 
-/// One access of a short vector, if it is plain or invariant; otherwise one for each element.
+/// A volatile or atomic vector is never torn. PTX does not promise that, but GPUs do it, and scans
+/// rely on it to publish a flag together with a value.
 Exprs load_vector(Pointer pointer, Type type, unsigned count, Access access = Access::Plain);
 void store_vector(Pointer pointer, std::span<const Expr> values, Access access = Access::Plain);
 

@@ -59,7 +59,7 @@ struct Form {
   Semantics lift;
   Tolerance tolerance = {};
   /// Names the feature, if Heddle refuses this form.
-  std::string_view refusal = {};
+  std::string_view refusal;
 };
 
 constexpr Form refuse(std::string_view syntax, std::string_view feature) {

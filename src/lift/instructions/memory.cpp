@@ -32,7 +32,8 @@ void lift_ld(const Operation& in) {
       in.space() == Space::Const ||
       (in.space() == Space::Param && in.frame().is_kernel_parameter(in.operand("a").parts.front()));
   Access access = in.access(is_constant ? Access::Invariant : Access::Plain);
-  if (in.type().bits == 128) return in.set("d", concatenate(load_vector(in.pointer("a"), kB64, 2)));
+  if (in.type().bits == 128)
+    return in.set("d", concatenate(load_vector(in.pointer("a"), kB64, 2, access)));
   in.set_vector("d",
                 load_vector(in.pointer("a"), in.natural_type("d"), in.vector_length(), access));
 }
@@ -100,6 +101,7 @@ constexpr Form kForms[] = {
     {"ld{.mmio}.relaxed|acquire.$scope{.global|$shared}{.$evict}{.$hint}{.$prefetch}{.v2|v4}.T "
      "d*+, [a], policy:b64?",
      kStorable, lift_ld},
+    {"ld.relaxed|acquire.$scope{.global|$shared}.b128 d, [a]", "", lift_ld},
     {"ldu{.global}{.v2|v4}.T d*+, [a]", kStorable, lift_ld},
     {"st{.weak|volatile}{.global|$shared|local|$param}{.wb|cg|cs|wt}{.$evict}{.$hint}{.v2|v4}.T "
      "[a], b*+, policy:b64?",
@@ -108,6 +110,7 @@ constexpr Form kForms[] = {
     {"st{.mmio}.relaxed|release.$scope{.global|$shared}{.$evict}{.$hint}{.v2|v4}.T [a], b*+, "
      "policy:b64?",
      kStorable, lift_st},
+    {"st.relaxed|release.$scope{.global|$shared}.b128 [a], b", "", lift_st},
     {"cvta{.to}.$space.u64 d, a", "", lift_cvta},
     {"isspacep.$space p:pred, a:u64", "",
      [](const Operation& in) { return lies_in(in.frame().program(), in["a"], in.space()); }},

@@ -78,6 +78,7 @@ __global__ void fetch_tiles(const uint8_t* source) {
         : "memory");
   }
   __syncthreads();
+#pragma unroll 1
   for (unsigned round = 0; round < 5; ++round) {
     if (threadIdx.x == 95) {
       asm volatile(
@@ -134,6 +135,24 @@ __global__ void ask_the_warp() {
   DEVICE_CHECK(leader == 4);
 }
 
+/// Blocks overwrite pairs of equal numbers, and must never see half of a store.
+__global__ void keep_vectors_whole(uint64_t* wide, uint32_t* narrow) {
+  for (uint32_t i = blockIdx.x; i < 100000; i += gridDim.x) {
+    uint64_t a, b;
+    uint32_t c, d;
+    asm volatile(
+        "st.relaxed.gpu.v2.u64 [%0], {%1, %1}; st.relaxed.gpu.v2.u32 [%2], {%3, %3};" ::"l"(
+            wide + 2 * threadIdx.x),
+        "l"(uint64_t{i}), "l"(narrow), "r"(i)
+        : "memory");
+    asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%4]; ld.volatile.v2.u32 {%2, %3}, [%5];"
+                 : "=l"(a), "=l"(b), "=r"(c), "=r"(d)
+                 : "l"(wide + 2 * (3 - threadIdx.x)), "l"(narrow)
+                 : "memory");
+    DEVICE_CHECK(a == b && c == d && a < 100000);
+  }
+}
+
 __constant__ int constant_word;
 
 __global__ void tell_spaces_apart(int* global) {
@@ -158,6 +177,9 @@ int main() {
   fetch_tiles<<<2, 96>>>(source.data());
   produce_and_consume<<<2, 64>>>();
   ask_the_warp<<<1, 32>>>();
+  DeviceArray<uint64_t> wide(8);
+  DeviceArray<uint32_t> narrow(2);
+  keep_vectors_whole<<<4, 4>>>(wide.data(), narrow.data());
   tell_spaces_apart<<<1, 1>>>(word.data());
   CHECK_KERNELS();
 }
