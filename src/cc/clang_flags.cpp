@@ -154,6 +154,7 @@ void ClangFlags::sort_host_flags() {
 
 Words ClangFlags::common(unsigned target) const {
   std::vector<unsigned> architectures;
+  architectures.reserve(options_.device.targets.size());
   for (unsigned each : options_.device.targets) architectures.push_back(each * 10);
 
   Words flags = {HEDDLE_CLANG, "-x", "cuda", "-std=gnu++" + options_.standard};
