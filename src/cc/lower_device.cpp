@@ -19,8 +19,15 @@ namespace {
 using namespace llvm;
 
 /// The functions that the driver supplies. Only Heddle's own has the last two.
-constexpr StringRef kSystemCalls[] = {
-    "vprintf", "malloc", "free", "__assertfail", "cudaGetParameterBuffer", "cudaLaunchDevice"};
+constexpr StringRef kSystemCalls[] = {"vprintf",
+                                      "malloc",
+                                      "free",
+                                      "__assertfail",
+                                      "cudaGetParameterBuffer",
+                                      "__heddle_swap_last_error",
+                                      "__heddle_launch_child",
+                                      "__heddle_queue_copy",
+                                      "__heddle_queue_fill"};
 
 bool is_shared(const GlobalValue& value) {
   return value.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;

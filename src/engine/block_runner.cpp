@@ -6,7 +6,7 @@
 #include <bit>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
+#include <utility>
 
 #include "engine/device.h"
 #include "engine/device_heap.h"
@@ -20,6 +20,8 @@
 namespace heddle::engine {
 namespace {
 
+/// What kernels read as `%nsmid`: the device presents itself as an H100.
+constexpr uint32_t kProcessorCount = 132;
 /// For the services, which use the C library.
 constexpr uint64_t kServiceStackBytes = 256 * 1024;
 /// Many loops that yield end by themselves, and suspending a block costs more than a round of one.
@@ -134,8 +136,8 @@ bool BlockRunner::attach(Grid& grid) {
       .block_size = launch.block_size,
       .grid_size = launch.grid_size,
       .dynamic_shared_size = launch.dynamic_shared_bytes,
-      .processor_index = worker_index(),
-      .processor_count = worker_count(),
+      .processor_index = worker_index() % kProcessorCount,
+      .processor_count = kProcessorCount,
       .launch_id = grid.id(),
       .arena_begin = arena().accepted.begin,
       .arena_size = arena().accepted.size,
@@ -189,6 +191,7 @@ void BlockRunner::run_blocks() {
 
 void BlockRunner::run_block() {
   yields_ = 0;
+  if (!last_errors_.empty()) last_errors_.clear();
   switch (mode_) {
     case Mode::WholeBlock: entry_(&context_); break;
     case Mode::Scheduled: scheduler_.run_block(context_.block_index); break;
@@ -228,9 +231,11 @@ bool BlockRunner::is_stopped_by(const Signal& signal) {
     fault_ = {Fault::Timeout, "time ran out", instruction};
   } else if (signal.number == SIGILL || signal.number == SIGFPE) {
     fault_ = {Fault::IllegalInstruction, "illegal instruction", instruction};
+  } else if (!signal.address && is_in_kernel) {
+    // The other cause, an address that no page could have, does not pass the arena test.
+    fault_ = {Fault::MisalignedAddress, "misaligned address", instruction};
   } else {
-    fault_ = {Fault::IllegalAddress, "illegal address", instruction};
-    if (signal.address != 0) fault_->address = signal.address;
+    fault_ = {Fault::IllegalAddress, "illegal address", instruction, signal.address};
   }
   return true;
 }
@@ -246,6 +251,9 @@ uint64_t BlockRunner::call_service(KernelContext* context, ir::Service service, 
 uint64_t BlockRunner::serve(const ServiceRequest& request) {
   using enum ir::Service;
   requester_ = request.instruction;
+  auto call = static_cast<ir::DeviceRuntimeCall>(request.service);
+  if (call >= ir::DeviceRuntimeCall::SwapLastError) return serve_device_runtime(call, request);
+
   uint64_t argument = request.arguments[0];
   switch (request.service) {
     case Printf: {
@@ -290,6 +298,18 @@ void BlockRunner::check_address(const ServiceRequest& request) {
   } else {
     stop({.fault = Fault::IllegalAddress, .summary = "illegal address", .address = address});
   }
+}
+
+uint64_t BlockRunner::serve_device_runtime(ir::DeviceRuntimeCall call,
+                                           const ServiceRequest& request) {
+  using enum ir::DeviceRuntimeCall;
+  const auto& arguments = request.arguments;
+  if (call == SwapLastError) return std::exchange(last_errors_[arguments[0]], arguments[1]);
+  if (call == ParameterBuffer) return allocate_parameter_buffer(arguments[0]);
+  std::optional<ChildWork> child = read_child_work(call, request, grid_->kernel().module());
+  if (!child) return 0;
+  grid_->add_child(std::move(*child));
+  return 1;
 }
 
 /// The rest of the block goes on, so each of its threads that fails says so, as on a GPU.

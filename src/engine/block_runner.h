@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -9,6 +10,7 @@
 #include "engine/kernel_abi.h"
 #include "engine/signals.h"
 #include "engine/thread_scheduler.h"
+#include "ir/device_runtime_call.h"
 
 namespace heddle::engine {
 
@@ -49,6 +51,7 @@ class BlockRunner final : Interruptible, ThreadScheduler::Host {
   static uint64_t call_service(KernelContext* context, ir::Service service, uint64_t a, uint64_t b,
                                uint64_t c, uint64_t d);
   void check_address(const ServiceRequest& request);
+  uint64_t serve_device_runtime(ir::DeviceRuntimeCall call, const ServiceRequest& request);
   void report_assertion(const ServiceRequest& request);
 
   // ThreadScheduler::Host
@@ -80,6 +83,8 @@ class BlockRunner final : Interruptible, ThreadScheduler::Host {
   /// Where the latest request came from, for faults while it is served.
   uintptr_t requester_ = 0;
   AddressRange last_registered_;
+  /// Of the block's threads that have one.
+  std::map<uint64_t, uint64_t> last_errors_;
 };
 
 }  // namespace heddle::engine

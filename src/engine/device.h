@@ -16,8 +16,8 @@ inline constexpr uint32_t kMaxParameterBytes = 32764;
 inline constexpr uint32_t kMaxResidentBlocks = 132 * 32;
 inline constexpr uint32_t kMaxResidentThreads = 132 * 2048;
 
-/// HEDDLE_THREADS, or else this process's share of the cores. It is also what kernels read as
-/// `%nsmid`. Starts no thread. Throws a UserError if the variable is malformed.
+/// HEDDLE_THREADS, or else this process's share of the cores. Starts no thread.
+/// Throws a UserError if the variable is malformed.
 unsigned worker_count();
 
 /// Reads all of the engine's settings, so that a malformed one throws its UserError here.

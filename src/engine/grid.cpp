@@ -27,33 +27,36 @@ LaunchFacts facts_of(const Launch& launch) {
   LaunchFacts facts = {.block_size = launch.block_size,
                        .only_arena_memory = !has_registered_memory(),
                        .only_small_allocations = !has_large_allocations()};
+  uint64_t low_bits = 0;
   size_t words = std::min<size_t>(launch.parameters.size() / sizeof(uint64_t), 64);
   for (size_t i = 0; i < words; ++i) {
     uint64_t word = 0;
     std::memcpy(&word, &launch.parameters[i * sizeof word], sizeof word);
-    if (arena().heap.contains(word)) facts.arena_parameters |= uint64_t{1} << i;
+    if (!arena().heap.contains(word)) continue;
+    facts.arena_parameters |= uint64_t{1} << i;
+    low_bits |= word;
   }
+  // Finer steps would only make more variants.
+  facts.parameter_alignment = low_bits % 16 == 0 ? 16 : low_bits % 4 == 0 ? 4 : 1;
   return facts;
 }
 
 }  // namespace
 
-Grid::Grid(Kernel& kernel, const Launch& launch, FaultDomain& domain)
-    : module_(kernel.module().shared_from_this()),
-      kernel_(kernel),
+Grid::Grid(Kernel& kernel, const Launch& launch, FaultDomain& domain, Owner& owner)
+    : kernel_(kernel),
       executable_(kernel.executable_for(facts_of(launch))),
       parameters_(launch.parameters.begin(), launch.parameters.end()),
       launch_(launch),
       domain_(domain),
+      owner_(owner),
       id_(++launch_count),
       block_count_(volume(launch.grid_size)) {
   launch_.parameters = parameters_;
 }
 
-bool Grid::start() {
-  if (has_failed()) return false;
+void Grid::start() {
   workers().post([this] { run_first(); });
-  return true;
 }
 
 void Grid::run_first() {
@@ -131,6 +134,11 @@ Grid::BlockRange Grid::claim_blocks() {
   return {begin, end};
 }
 
+void Grid::add_child(ChildWork child) {
+  std::scoped_lock lock(children_mutex_);
+  children_.push_back(std::move(child));
+}
+
 void Grid::fail(Fault fault, std::string_view message) {
   if (domain_.raise(fault) && !message.empty()) report_error(message);
 }
@@ -146,7 +154,7 @@ void Grid::leave() {
         fmt::join(launch_.grid_size, "x"), fmt::join(launch_.block_size, "x"),
         std::chrono::duration<double, std::milli>(time).count());
   }
-  finish();
+  owner_.on_grid_finished(std::move(children_));
 }
 
 }  // namespace heddle::engine

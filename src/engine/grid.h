@@ -2,10 +2,11 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string_view>
 #include <vector>
 
-#include "engine/job.h"
+#include "engine/child_work.h"
 #include "engine/loaded_module.h"
 #include "engine/queue.h"
 #include "engine/spin.h"
@@ -19,17 +20,26 @@ class BlockRunner;
 /// There is one runner for each worker, unless blocks wait. A runner that waits goes to the back of
 /// the workers' line, and when no block has finished for a while another runner is admitted, in
 /// case it is a later block that they wait for.
-class Grid final : public Job {
+class Grid {
  public:
+  class Owner {
+   public:
+    /// Called on a worker. It may destroy the grid.
+    virtual void on_grid_finished(std::vector<ChildWork> children) = 0;
+
+   protected:
+    ~Owner() = default;
+  };
+
   struct BlockRange {
     uint64_t begin = 0;
     uint64_t end = 0;
   };
 
   /// Compiles the kernel, if need be.
-  Grid(Kernel& kernel, const Launch& launch, FaultDomain& domain);
+  Grid(Kernel& kernel, const Launch& launch, FaultDomain& domain, Owner& owner);
 
-  bool start() override;
+  void start();
 
   const Kernel& kernel() const { return kernel_; }
   const Executable& executable() const { return executable_; }
@@ -38,6 +48,8 @@ class Grid final : public Job {
 
   /// The next blocks for a runner, in ascending order. Empty if none are left.
   BlockRange claim_blocks();
+
+  void add_child(ChildWork child);
 
   bool has_failed() const { return domain_.fault().has_value(); }
   bool is_overdue() const { return deadline_ && Clock::now() > *deadline_; }
@@ -53,12 +65,12 @@ class Grid final : public Job {
   void admit_runners_if_stalled();
   void leave();
 
-  std::shared_ptr<LoadedModule> module_;
   Kernel& kernel_;
   const Executable& executable_;
   std::vector<std::byte> parameters_;
   Launch launch_;
   FaultDomain& domain_;
+  Owner& owner_;
   uint64_t id_;
   uint64_t block_count_;
 
@@ -70,6 +82,9 @@ class Grid final : public Job {
   std::atomic<uint32_t> runners_ = 1;
   /// When a block was last claimed, if the kernel yields.
   std::atomic<Clock::time_point> last_progress_;
+
+  std::mutex children_mutex_;
+  std::vector<ChildWork> children_;
 };
 
 }  // namespace heddle::engine

@@ -20,7 +20,10 @@ void forget_block_size(LaunchFacts& facts) {
   facts.block_size = is_flat ? Dim3{0, 1, 1} : Dim3{};
 }
 
-void forget_parameters(LaunchFacts& facts) { facts.arena_parameters = 0; }
+void forget_parameters(LaunchFacts& facts) {
+  facts.arena_parameters = 0;
+  facts.parameter_alignment = 1;
+}
 
 /// Once a kernel has this many variants, new ones do without a fact. Few launches differ in what
 /// remains after the last.

@@ -17,6 +17,9 @@ inline constexpr uint64_t kArenaGuardBytes = uint64_t{1} << 38;
 /// gang loads neighbouring elements without a mask. Around shared memory it can be written too.
 inline constexpr uint64_t kReadableMarginBytes = 4096;
 
+inline constexpr Dim3 kMaxBlockSize = {1024, 1024, 64};
+inline constexpr Dim3 kMaxGridSize = {0x7fffffff, 65535, 65535};
+
 /// The one argument of compiled code. On the vector path a call runs a whole block; on the
 /// single-thread path it runs one thread. No field changes during a call.
 struct KernelContext {
@@ -49,6 +52,8 @@ struct LaunchFacts {
   Dim3 block_size = {};
   /// Bit i: the i-th 8-byte word of the parameters is an address in the arena.
   uint64_t arena_parameters = 0;
+  /// Each of those addresses is a multiple of this.
+  uint32_t parameter_alignment = 1;
   /// No memory outside the arena is registered, so an address that fails the test is wild.
   bool only_arena_memory = false;
   /// No allocation reaches 4 GiB, so a 32-bit index cannot wrap between two valid addresses.

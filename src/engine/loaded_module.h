@@ -62,6 +62,9 @@ class LoadedModule final : public Module, public std::enable_shared_from_this<Lo
   unsigned target() const override { return source_.target; }
   size_t constant_bytes() const override { return source_.constant_size; }
 
+  /// The kernel to which a function pointer of this module points, or null.
+  Kernel* kernel_at(uint64_t address);
+
   const ptx::Module& source() const { return source_; }
   const std::string& source_digest() const { return source_digest_; }
   std::byte* data() const { return data_; }

@@ -31,6 +31,13 @@ Kernel* LoadedModule::find_kernel(std::string_view name) {
   return kernel == nullptr ? nullptr : &kernels_[kernel - source_.kernels.data()];
 }
 
+Kernel* LoadedModule::kernel_at(uint64_t address) {
+  auto kernel = std::ranges::find(source_.kernels, address, [](const ptx::Kernel& candidate) {
+    return ptx::function_address(candidate.function);
+  });
+  return kernel == source_.kernels.end() ? nullptr : &kernels_[kernel - source_.kernels.begin()];
+}
+
 std::vector<Kernel*> LoadedModule::kernels() {
   std::vector<Kernel*> all(kernels_.size());
   std::ranges::transform(kernels_, all.begin(), [](Kernel& kernel) { return &kernel; });

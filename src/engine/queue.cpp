@@ -5,11 +5,12 @@
 #include <condition_variable>
 #include <deque>
 #include <map>
+#include <thread>
 #include <vector>
 
 #include "engine/device.h"
-#include "engine/grid.h"
 #include "engine/job.h"
+#include "engine/kernel_job.h"
 #include "engine/spin.h"
 #include "engine/thread_pool.h"
 
@@ -18,8 +19,10 @@ namespace {
 
 constexpr auto kSpinTime = std::chrono::microseconds(30);
 
-/// A program that never waits is held back here, so that its queue cannot take all memory.
+/// A program that never waits is slowed down here, so that its queue cannot take all memory. It is
+/// not stopped, since the first job may be waiting for it.
 constexpr uint64_t kMaxPendingJobs = 1 << 16;
+constexpr auto kBackOff = std::chrono::microseconds(200);
 
 }  // namespace
 
@@ -34,12 +37,12 @@ struct QueueState : std::enable_shared_from_this<QueueState> {
     job->queue_ = shared_from_this();
     std::unique_lock lock = lock_eagerly(mutex);
     jobs.push_back(std::move(job));
-    uint64_t position = ++submitted;
+    ++submitted;
     uint64_t pending = jobs.size();
     lock.unlock();
 
     if (pending == 1 && !submitted_job->start()) submitted_job->finish();
-    if (pending > kMaxPendingJobs && !is_engine_thread()) wait(position - kMaxPendingJobs / 2);
+    if (pending > kMaxPendingJobs && !is_engine_thread()) std::this_thread::sleep_for(kBackOff);
   }
 
   /// Removes the first job. Adds to `done` the jobs that are thereby over too.
@@ -175,7 +178,7 @@ Queue::Queue(std::shared_ptr<FaultDomain> domain)
     : state_(std::make_shared<QueueState>(std::move(domain))) {}
 
 void Queue::launch(Kernel& kernel, const Launch& launch) {
-  state_->submit(std::make_unique<Grid>(kernel, launch, *state_->domain));
+  state_->submit(std::make_unique<KernelJob>(kernel, launch, *state_->domain));
 }
 
 void Queue::run(std::function<void()> task) {

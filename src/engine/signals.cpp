@@ -65,8 +65,9 @@ void handle_signal(int number, siginfo_t* info, void* context) {
   Interruptible* running = this_thread.running;
   if (running != nullptr && (is_tick || is_fault)) {
     Signal signal = {.instruction = host::interrupted_instruction(context)};
-    if (is_fault) {
-      signal.number = number;
+    if (is_fault) signal.number = number;
+    if (is_fault && info->si_code != SI_KERNEL &&
+        (number != SIGBUS || info->si_code != BUS_ADRALN)) {
       signal.address = reinterpret_cast<uint64_t>(info->si_addr);
     }
     if (running->is_stopped_by(signal)) {

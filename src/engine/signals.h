@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace heddle::engine {
 
@@ -9,8 +10,8 @@ struct Signal {
   /// Zero for a tick, which comes a few times a second while a thread is busy.
   int number = 0;
   uintptr_t instruction = 0;
-  /// Zero if the processor does not say.
-  uint64_t address = 0;
+  /// Only if a page is missing or protected.
+  std::optional<uint64_t> address;
 };
 
 /// Code that can be stopped at any instruction.

@@ -1,14 +1,16 @@
 #include "lift/system_calls.h"
 
+#include "ir/device_runtime_call.h"
 #include "lift/special_registers.h"
 #include "support/error.h"
 
 namespace heddle::lift {
 namespace {
 
+using ir::DeviceRuntimeCall;
 using ir::Service;
 
-Expr request(Service service, Expr a, Expr b = 0, Expr c = 0, Expr d = 0) {
+Expr request(auto service, Expr a, Expr b = 0, Expr c = 0, Expr d = 0) {
   return builtin(Builtin::Request, {static_cast<uint32_t>(service), a, b, c, d});
 }
 
@@ -16,6 +18,11 @@ Expr fail_assertion(Frame& frame, const Exprs& in) {
   request(Service::AssertFailed, in[0], in[1], in[3], concatenate(in[2], linear_thread_index()));
   frame.exit_thread();
   return {};
+}
+
+template <DeviceRuntimeCall call>
+Expr forward(Frame& /*frame*/, const Exprs& in) {
+  return request(call, in[0], in[1], in[2], in[3]);
 }
 
 struct SystemCall {
@@ -32,6 +39,16 @@ constexpr SystemCall kSystemCalls[] = {
     {"malloc", "8", "8", [](Frame&, const Exprs& in) { return request(Service::Malloc, in[0]); }},
     {"free", "", "8", [](Frame&, const Exprs& in) { return request(Service::Free, in[0]); }},
     {"__assertfail", "", "88488", fail_assertion},
+    // What heddle/device_runtime.h stands on.
+    {"cudaGetParameterBuffer", "8", "88",
+     [](Frame&, const Exprs& in) { return request(DeviceRuntimeCall::ParameterBuffer, in[1]); }},
+    {"__heddle_swap_last_error", "8", "8",
+     [](Frame&, const Exprs& in) {
+       return request(DeviceRuntimeCall::SwapLastError, linear_thread_index().to(kU64), in[0]);
+     }},
+    {"__heddle_launch_child", "8", "8888", forward<DeviceRuntimeCall::LaunchChild>},
+    {"__heddle_queue_copy", "8", "8888", forward<DeviceRuntimeCall::QueueCopy>},
+    {"__heddle_queue_fill", "8", "8888", forward<DeviceRuntimeCall::QueueFill>},
 };
 
 std::string sizes_of(const ptx::Module& module, const ptx::Function& function,

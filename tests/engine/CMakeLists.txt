@@ -9,4 +9,4 @@ endfunction()
 
 add_engine_run(single-thread "Kernel*" HEDDLE_PATH=single-thread)
 add_engine_run(one-worker "Kernel*:Queue*" HEDDLE_THREADS=1)
-add_engine_run(narrowest-unit "Kernel*" HEDDLE_SIMD=sse4)
+add_engine_run(narrowest-unit "Kernel*" HEDDLE_SIMD=sse4 HEDDLE_VERIFY=1)

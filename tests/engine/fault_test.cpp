@@ -68,6 +68,14 @@ TEST_F(KernelFaults, FreedMemoryIsUnmapped) {
   expect_fault(Fault::IllegalAddress, load("st.global.u32 [%mine], 0;"), memory + (8 << 20));
 }
 
+TEST_F(KernelFaults, AParameterMisalignsAnAccess) {
+  Kernel& kernel = load("add.u64 %d0, %mine, %b; st.global.u32 [%d0], 1;");
+  std::byte* bytes = zeros<std::byte>(2000).data();
+  EXPECT_EQ(run(kernel, 4, 64, bytes + 1, reinterpret_cast<void*>(3)), std::nullopt);
+  EXPECT_THAT(expect_fault(Fault::MisalignedAddress, kernel, bytes, reinterpret_cast<void*>(2)),
+              HasSubstr("misaligned address"));
+}
+
 TEST_F(KernelFaults, SharedMemoryEnds) {
   Kernel& kernel = load(
       "mov.u32 %r0, shared; mad.lo.u32 %r0, %t, 4000, %r0; "

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "engine/compiler/passes.h"
 #include "ir/builtins.h"
 #include "simd/lane_shapes.h"
 #include "simd/spread_masks.h"
@@ -74,6 +75,23 @@ void spread_masks(Module& module) {
   for (Function* kernel : kernels_of(module)) simd::spread_masks(*kernel, /*register_bytes=*/32);
 }
 
+/// Unless --cautious, the first two parameters are aligned addresses in the arena.
+engine::LaunchFacts launch_facts() {
+  if (cautious) return {};
+  return {.block_size = block_size(),
+          .arena_parameters = 0b11,
+          .parameter_alignment = 16,
+          .only_arena_memory = true};
+}
+
+void recover_pointers(Module& module) {
+  for (Function* kernel : kernels_of(module)) engine::recover_pointers(*kernel);
+}
+
+void lower_arithmetic(Module& module) {
+  engine::lower_arithmetic(module, host::known_vector_units().back());
+}
+
 struct Pass {
   void (*run)(Module&);
   bool changes_the_module = true;
@@ -83,6 +101,16 @@ const std::map<std::string, Pass> kPasses = {
     {"shapes", {print_shapes, false}},
     {"spread-masks", {spread_masks}},
     {"vectorize", {vectorize}},
+    {"bound-indices", {[](Module& m) { engine::bound_indices(m, block_size()); }}},
+    {"inline", {[](Module& m) { engine::inline_calls(m, [](Function&) {}); }}},
+    {"recover-pointers", {recover_pointers}},
+    {"check-alignment", {[](Module& m) { engine::check_alignment(m, launch_facts()); }}},
+    {"check-addresses", {[](Module& m) { engine::check_addresses(m, launch_facts()); }}},
+    {"interleave-threads", {engine::interleave_threads}},
+    {"check-stack", {[](Module& m) { engine::check_stack(m); }}},
+    {"lower-arithmetic", {lower_arithmetic}},
+    {"lower-shared-memory", {engine::lower_shared_memory}},
+    {"lower-builtins", {[](Module& m) { engine::lower_builtins(m, launch_facts()); }}},
 };
 
 void run() {

@@ -9,8 +9,6 @@ namespace {
 using namespace llvm;
 using ir::Builtin;
 
-constexpr Dim3 kMaxGridSize = {0x7fffffff, 65535, 65535};
-
 void bound(CallInst& call, uint32_t least, uint32_t most) {
   if (least == most) {
     call.replaceAllUsesWith(ConstantInt::get(call.getType(), least));
@@ -26,7 +24,7 @@ void bound_index(CallInst& call, Builtin builtin, const Dim3& block_size) {
 
   unsigned axis = ir::constant_argument(call, 0);
   uint32_t fewest_threads = std::max(block_size[axis], 1U);
-  uint32_t most_threads = block_size[axis] != 0 ? block_size[axis] : kMaxBlockThreads;
+  uint32_t most_threads = block_size[axis] != 0 ? block_size[axis] : kMaxBlockSize[axis];
   switch (builtin) {
     case Builtin::ThreadIndex: return bound(call, 0, most_threads - 1);
     case Builtin::BlockSize: return bound(call, fewest_threads, most_threads);

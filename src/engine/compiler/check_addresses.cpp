@@ -134,8 +134,7 @@ class AddressChecker {
     }
     for (const Root* root : roots_) {
       choices_ = 0;
-      uint64_t distance = distance_from_arena(*root);
-      if (distance > kReach) check(*root);
+      if (distance_from_arena(*root) > kReach) check(*root);
     }
   }
 
@@ -161,22 +160,7 @@ class AddressChecker {
     if (isa<AllocaInst, GlobalVariable>(value)) return true;
     std::optional<Builtin> builtin = ir::called_builtin(*value);
     return builtin == Builtin::Parameters || builtin == Builtin::ModuleData ||
-           builtin == Builtin::SharedWindow || is_arena_parameter(value);
-  }
-
-  bool is_arena_parameter(Value* value) const {
-    uint64_t element = 0;
-    Value* vector = nullptr;
-    if (match(value, m_ExtractElt(m_Value(vector), m_ConstantInt(element)))) value = vector;
-    auto* load = dyn_cast<LoadInst>(value);
-    if (load == nullptr || layout_.getTypeSizeInBits(load->getType()->getScalarType()) != 64) {
-      return false;
-    }
-    int64_t offset = 0;
-    Value* base = GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout_);
-    uint64_t word = static_cast<uint64_t>(offset) / 8 + element;
-    return ir::is_call_of(*base, Builtin::Parameters) && offset % 8 == 0 && word < 64 &&
-           (facts_.arena_parameters >> word & 1) != 0;
+           builtin == Builtin::SharedWindow || is_arena_parameter(*value, layout_, facts_);
   }
 
   /// The phi or select in `root` before which all its other terms are computed.

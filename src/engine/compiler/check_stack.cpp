@@ -11,9 +11,7 @@ void trap_unless_room(IRBuilderBase& builder, Value* bytes) {
   Value* limit = load_from_context(builder, word, offsetof(KernelContext, stack_limit));
   Value* top = builder.CreatePtrToInt(builder.CreateStackSave(), word);
   Value* room = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, top, limit);
-  branch_rarely(builder, builder.CreateICmpULE(room, bytes), /*returns=*/false);
-  ir::call_builtin(builder, ir::Builtin::Trap,
-                   builder.getInt32(static_cast<uint32_t>(ir::TrapReason::StackOverflow)));
+  trap_if(builder, builder.CreateICmpULE(room, bytes), ir::TrapReason::StackOverflow);
 }
 
 Value* size_of(IRBuilderBase& builder, AllocaInst& variable) {

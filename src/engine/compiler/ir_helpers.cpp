@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -47,6 +48,27 @@ SmallVector<Use*, 2> address_operands(Instruction& instruction) {
   }
 }
 
+std::optional<uint64_t> parameter_offset(Value& value, const DataLayout& layout) {
+  if (auto* element = dyn_cast<ExtractElementInst>(&value)) {
+    auto* index = dyn_cast<ConstantInt>(element->getIndexOperand());
+    std::optional<uint64_t> vector = parameter_offset(*element->getVectorOperand(), layout);
+    if (index == nullptr || !vector) return std::nullopt;
+    return *vector + index->getZExtValue() * layout.getTypeStoreSize(value.getType());
+  }
+  auto* load = dyn_cast<LoadInst>(&value);
+  if (load == nullptr) return std::nullopt;
+  int64_t offset = 0;
+  Value* base = GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout);
+  if (!ir::is_call_of(*base, ir::Builtin::Parameters)) return std::nullopt;
+  return offset;
+}
+
+bool is_arena_parameter(Value& value, const DataLayout& layout, const LaunchFacts& facts) {
+  std::optional<uint64_t> offset = parameter_offset(value, layout);
+  return offset && layout.getTypeSizeInBits(value.getType()) == 64 && *offset % 8 == 0 &&
+         *offset / 8 < 64 && (facts.arena_parameters >> *offset / 8 & 1) != 0;
+}
+
 Value* load_from_context(IRBuilderBase& builder, Type* type, size_t offset) {
   Value* context = builder.GetInsertBlock()->getParent()->getArg(0);
   Value* field = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), context, offset);
@@ -61,6 +83,11 @@ void branch_rarely(IRBuilderBase& builder, Value* condition, bool returns) {
   builder.SetInsertPoint(
       SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), !returns, weights));
   builder.SetCurrentDebugLocation(location);
+}
+
+void trap_if(IRBuilderBase& builder, Value* condition, ir::TrapReason reason) {
+  branch_rarely(builder, condition, /*returns=*/false);
+  ir::call_builtin(builder, ir::Builtin::Trap, builder.getInt32(static_cast<uint32_t>(reason)));
 }
 
 }  // namespace heddle::engine

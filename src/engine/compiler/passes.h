@@ -32,6 +32,10 @@ llvm::Function* call_by_value(llvm::Function& function);
 ///   %i = ptrtoint %array; %j = add %i, %x; %p = inttoptr %j   =>   %p = getelementptr %array, %x
 bool recover_pointers(llvm::Function& function);
 
+/// Traps before an access that a constant or a kernel parameter makes misaligned. Testing the
+/// others would slow down correct kernels.
+void check_alignment(llvm::Module& module, const LaunchFacts& facts);
+
 /// Calls Builtin::CheckAddress before each access that might otherwise reach the host's memory.
 ///
 /// After: an access is in the arena, in one of its guards, or in registered memory.

@@ -100,6 +100,7 @@ CompiledKernel compile_kernel(const CompileRequest& request) {
       for (int i = 0; i < kMaxRecoveryRounds && recover_pointers(function); ++i) clean_up(function);
     }
   });
+  run("check-alignment", [&] { check_alignment(module, request.facts); });
   // While still scalar, so that the vectoriser can tell which checks are the same for a whole gang.
   run("check-addresses", [&] { check_addresses(module, request.facts); });
   run("lower-shared-memory", [&] { lower_shared_memory(module); });

@@ -19,7 +19,7 @@ cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, T* owned, unsigned in
 // Memory.
 
 template <class T>
-cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaMalloc(T** pointer, size_t bytes) {
   return cudaMalloc((void**)pointer, bytes);
 }
 template <class T>

@@ -123,14 +123,21 @@ typedef struct cudaDeviceProp {
   int timelineSemaphoreInteropSupported;
 } cudaDeviceProp;
 
+/* heddle/device_runtime.h defines these functions for kernels. */
+#ifdef __HEDDLE_CUDA__
+#define HEDDLE_ALSO_IN_KERNELS __attribute__((host, device))
+#else
+#define HEDDLE_ALSO_IN_KERNELS
+#endif
+
 HEDDLE_BEGIN_C
 
-cudaError_t cudaGetLastError(void);
-cudaError_t cudaPeekAtLastError(void);
-const char* cudaGetErrorName(cudaError_t error);
-const char* cudaGetErrorString(cudaError_t error);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaGetLastError(void);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaPeekAtLastError(void);
+HEDDLE_ALSO_IN_KERNELS const char* cudaGetErrorName(cudaError_t error);
+HEDDLE_ALSO_IN_KERNELS const char* cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int* version);
-cudaError_t cudaRuntimeGetVersion(int* version);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaRuntimeGetVersion(int* version);
 cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned long long flags,
                                     enum cudaDriverEntryPointQueryResult* status HEDDLE_DEFAULT(0));
 cudaError_t cudaGetDriverEntryPointByVersion(

@@ -124,12 +124,12 @@ static __inline__ cudaPitchedPtr make_cudaPitchedPtr(void* data, size_t pitch, s
 
 HEDDLE_BEGIN_C
 
-cudaError_t cudaMalloc(void** pointer, size_t bytes);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaMalloc(void** pointer, size_t bytes);
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent);
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes,
                               unsigned int flags HEDDLE_DEFAULT(cudaMemAttachGlobal));
-cudaError_t cudaFree(void* pointer);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaFree(void* pointer);
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes);
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer);
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol);
@@ -162,8 +162,9 @@ cudaError_t cudaIpcOpenMemHandle(void** pointer, cudaIpcMemHandle_t handle, unsi
 cudaError_t cudaIpcCloseMemHandle(void* pointer);
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, enum cudaMemcpyKind kind);
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, enum cudaMemcpyKind kind,
-                            cudaStream_t stream HEDDLE_DEFAULT(0));
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes,
+                                                   enum cudaMemcpyKind kind,
+                                                   cudaStream_t stream HEDDLE_DEFAULT(0));
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
                            size_t bytes);
 cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
@@ -192,8 +193,8 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
                                       cudaStream_t stream HEDDLE_DEFAULT(0));
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes);
-cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes,
-                            cudaStream_t stream HEDDLE_DEFAULT(0));
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes,
+                                                   cudaStream_t stream HEDDLE_DEFAULT(0));
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height);
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream HEDDLE_DEFAULT(0));

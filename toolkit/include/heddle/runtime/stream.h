@@ -30,25 +30,27 @@ typedef struct cudaIpcEventHandle_st {
 HEDDLE_BEGIN_C
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned int flags);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream,
+                                                             unsigned int flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned int flags, int priority);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned int* flags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority);
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id);
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
-                                unsigned int flags HEDDLE_DEFAULT(0));
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                                       unsigned int flags HEDDLE_DEFAULT(0));
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
                                   void* user_data, unsigned int flags);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* user_data);
 
 cudaError_t cudaEventCreate(cudaEvent_t* event);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned int flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream HEDDLE_DEFAULT(0));
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned int flags);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaEventDestroy(cudaEvent_t event);
+HEDDLE_ALSO_IN_KERNELS cudaError_t cudaEventRecord(cudaEvent_t event,
+                                                   cudaStream_t stream HEDDLE_DEFAULT(0));
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream HEDDLE_DEFAULT(0),
                                      unsigned int flags HEDDLE_DEFAULT(0));
 cudaError_t cudaEventQuery(cudaEvent_t event);
