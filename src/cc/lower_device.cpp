@@ -18,7 +18,7 @@ namespace {
 
 using namespace llvm;
 
-/// The functions that the driver supplies. Only Heddle's own has the last two.
+/// The functions that the driver supplies. Only Heddle's own has those after `__assertfail`.
 constexpr StringRef kSystemCalls[] = {"vprintf",
                                       "malloc",
                                       "free",

@@ -6,6 +6,7 @@
 #include <bit>
 #include <csignal>
 #include <cstdio>
+#include <deque>
 #include <utility>
 
 #include "engine/device.h"
@@ -27,9 +28,14 @@ constexpr uint64_t kServiceStackBytes = 256 * 1024;
 /// Many loops that yield end by themselves, and suspending a block costs more than a round of one.
 constexpr unsigned kYieldsPerSuspension = 32;
 
+/// Enough for most cooperative launches, whose runners touch little of their memory.
+constexpr size_t kMaxIdleRunners = kMaxResidentBlocks / 2;
+constexpr uint64_t kMaxIdleBytes = uint64_t{1} << 30;
+
 struct IdleRunners {
   std::mutex mutex;
-  std::vector<std::unique_ptr<BlockRunner>> runners;
+  std::deque<std::unique_ptr<BlockRunner>> runners;
+  uint64_t bytes = 0;
 };
 
 uint64_t shared_bytes(const Grid& grid) {
@@ -92,6 +98,7 @@ std::unique_ptr<BlockRunner> BlockRunner::acquire(Grid& grid) {
     });
     if (found != idle.runners.rend()) {
       runner = std::move(*found);
+      idle.bytes -= runner->mapped_bytes();
       idle.runners.erase(std::next(found).base());
     }
   }
@@ -100,14 +107,19 @@ std::unique_ptr<BlockRunner> BlockRunner::acquire(Grid& grid) {
 }
 
 void BlockRunner::release(std::unique_ptr<BlockRunner> runner) {
-  std::unique_ptr<BlockRunner> oldest;
   auto& idle = immortal<IdleRunners>();
   std::unique_lock lock = lock_eagerly(idle.mutex);
+  idle.bytes += runner->mapped_bytes();
   idle.runners.push_back(std::move(runner));
-  if (idle.runners.size() > 32 + 8 * worker_count()) {
-    oldest = std::move(idle.runners.front());
-    idle.runners.erase(idle.runners.begin());
+  while (idle.runners.size() > worker_count() &&
+         (idle.runners.size() > kMaxIdleRunners || idle.bytes > kMaxIdleBytes)) {
+    idle.bytes -= idle.runners.front()->mapped_bytes();
+    idle.runners.pop_front();
   }
+}
+
+uint64_t BlockRunner::mapped_bytes() const {
+  return shared_.bytes().size() + stack_.bytes().size() + scratch_.bytes().size();
 }
 
 bool BlockRunner::attach(Grid& grid) {

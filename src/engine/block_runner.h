@@ -40,6 +40,7 @@ class BlockRunner final : Interruptible, ThreadScheduler::Host {
     BlockRunner* runner;
   };
 
+  uint64_t mapped_bytes() const;
   bool attach(Grid& grid);
   static void fiber_body(void* argument);
   void run_blocks();
