@@ -18,11 +18,13 @@ namespace {
 
 using namespace llvm;
 
-/// The functions that the driver supplies. Only Heddle's own has those after `__assertfail`.
+/// The functions that the driver supplies. Only Heddle's own has those from cudaGetParameterBuffer
+/// on.
 constexpr StringRef kSystemCalls[] = {"vprintf",
                                       "malloc",
                                       "free",
                                       "__assertfail",
+                                      "cudaGraphSetConditional",
                                       "cudaGetParameterBuffer",
                                       "__heddle_swap_last_error",
                                       "__heddle_launch_child",

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <memory>
 #include <mutex>
 
 #include "engine/immortal.h"
@@ -20,7 +21,7 @@ constexpr uint64_t kWorkspaceGapBytes = 4 << 20;
 
 struct WorkspaceRanges {
   std::mutex mutex;
-  RangeAllocator ranges{arena().workspaces.begin, arena().workspaces.size};
+  std::unique_ptr<RangeAllocator> ranges;
 };
 
 void* pointer(uint64_t address) { return reinterpret_cast<void*>(address); }
@@ -67,11 +68,14 @@ bool Workspace::reserve(uint64_t size) {
   uint64_t whole_size = round_up(size + 2 * kWorkspaceGapBytes, kHugePageBytes);
   auto& shared = immortal<WorkspaceRanges>();
   std::scoped_lock lock(shared.mutex);
-  std::optional<uint64_t> begin = shared.ranges.allocate(whole_size, kHugePageBytes);
+  if (shared.ranges == nullptr) {
+    shared.ranges = std::make_unique<RangeAllocator>(arena().workspaces.begin, kWorkspacesBytes);
+  }
+  std::optional<uint64_t> begin = shared.ranges->allocate(whole_size, kHugePageBytes);
   if (!begin) return false;
   uint64_t mapped = *begin + kWorkspaceGapBytes;
   if (!commit({mapped, size + 2 * kReadableMarginBytes})) {
-    shared.ranges.release(*begin);
+    shared.ranges->release(*begin);
     return false;
   }
   whole_ = {*begin, whole_size};
@@ -84,7 +88,7 @@ void Workspace::release() {
   decommit(whole_);
   auto& shared = immortal<WorkspaceRanges>();
   std::scoped_lock lock(shared.mutex);
-  shared.ranges.release(whole_.begin);
+  shared.ranges->release(whole_.begin);
   whole_ = usable_ = {};
 }
 

@@ -74,7 +74,7 @@ class Formatter {
   }
 
   void convert() {
-    const char* begin = rest_.data();
+    std::string_view whole = rest_;
     std::string specifier(take(1));
     specifier += take_all("#0- +");
     specifier += take_number();
@@ -108,7 +108,7 @@ class Formatter {
     } else if (type == "s") {
       append_string(specifier + type);
     } else {
-      result_.text.append(begin, rest_.data());
+      result_.text += whole.substr(0, whole.size() - rest_.size());
     }
   }
 

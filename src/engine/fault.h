@@ -7,7 +7,7 @@ namespace heddle::engine {
 
 /// Why a kernel was stopped. The engine has already written the message to stderr.
 enum class Fault {
-  IllegalAddress = 1,
+  IllegalAddress,
   MisalignedAddress,
   Trap,
   Assertion,
@@ -24,18 +24,19 @@ enum class Fault {
 class FaultDomain {
  public:
   std::optional<Fault> fault() const {
-    Fault fault = fault_.load(std::memory_order_acquire);
-    return fault == Fault{} ? std::nullopt : std::optional(fault);
+    int fault = fault_.load(std::memory_order_acquire);
+    return fault == kNone ? std::nullopt : std::optional(static_cast<Fault>(fault));
   }
 
   /// Whether this was the first.
   bool raise(Fault fault) {
-    Fault none{};
-    return fault_.compare_exchange_strong(none, fault);
+    int none = kNone;
+    return fault_.compare_exchange_strong(none, static_cast<int>(fault));
   }
 
  private:
-  std::atomic<Fault> fault_{};
+  static constexpr int kNone = -1;
+  std::atomic<int> fault_ = kNone;
 };
 
 }  // namespace heddle::engine

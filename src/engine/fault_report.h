@@ -11,7 +11,7 @@
 namespace heddle::engine {
 
 struct FaultReport {
-  Fault fault = {};
+  Fault fault = Fault::Trap;
   /// What happened, as in "illegal address". It is static, since a signal handler may set it.
   const char* summary = "";
   uintptr_t instruction = 0;

@@ -127,7 +127,7 @@ void Kernel::log_path(const CompiledKernel& compiled, const LaunchFacts& facts) 
   std::vector<std::string> shown;
   for (const CompiledKernel::Remark& remark : compiled.remarks) {
     std::string line = remark.text;
-    if (remark.ptx_line != 0) line = module_.describe_line(remark.ptx_line) + ": " + line;
+    if (remark.ptx_line != 0) line.insert(0, module_.describe_line(remark.ptx_line) + ": ");
     if (std::ranges::find(shown, line) != shown.end()) continue;
     text += "\n  " + shown.emplace_back(line);
   }

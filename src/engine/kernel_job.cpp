@@ -1,6 +1,7 @@
 #include "engine/kernel_job.h"
 
 #include <cstring>
+#include <ranges>
 
 #include "support/log.h"
 
@@ -30,8 +31,8 @@ bool KernelJob::start() {
 
 void KernelJob::on_grid_finished(std::vector<ChildWork> children) {
   for (bool tails : {true, false}) {
-    for (auto child = children.rbegin(); child != children.rend(); ++child) {
-      if (child->is_tail == tails) pending_.push_back(std::move(*child));
+    for (ChildWork& child : std::views::reverse(children)) {
+      if (child.is_tail == tails) pending_.push_back(std::move(child));
     }
   }
   while (!pending_.empty() && !domain_.fault()) {

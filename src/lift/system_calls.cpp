@@ -20,6 +20,12 @@ Expr fail_assertion(Frame& frame, const Exprs& in) {
   return {};
 }
 
+/// The handle of a graph's conditional node is the address of its value.
+Expr set_conditional(Frame& /*frame*/, const Exprs& in) {
+  store(Pointer::from_address(in[0], ir::kGlobal), in[1]);
+  return {};
+}
+
 template <DeviceRuntimeCall call>
 Expr forward(Frame& /*frame*/, const Exprs& in) {
   return request(call, in[0], in[1], in[2], in[3]);
@@ -40,6 +46,7 @@ constexpr SystemCall kSystemCalls[] = {
     {"free", "", "8", [](Frame&, const Exprs& in) { return request(Service::Free, in[0]); }},
     {"__assertfail", "", "88488", fail_assertion},
     // What heddle/device_runtime.h stands on.
+    {"cudaGraphSetConditional", "", "84", set_conditional},
     {"cudaGetParameterBuffer", "8", "88",
      [](Frame&, const Exprs& in) { return request(DeviceRuntimeCall::ParameterBuffer, in[1]); }},
     {"__heddle_swap_last_error", "8", "8",

@@ -62,13 +62,24 @@ const char* select_ptx(const Image& image, CUdevice device) try {
   throw Failure{cudaErrorInvalidKernelImage};
 }
 
+/// Every call of heddle/device_runtime.h that the driver must serve can set the last error.
+bool uses_device_runtime(std::string_view ptx) {
+  return ptx.find("__heddle_swap_last_error") != std::string_view::npos;
+}
+
 CUmodule load_on_gpu(const Image& image, CUdevice device) {
   std::string log(4096, '\0');
   CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   void* values[] = {log.data(), pointer_to(log.size() - 1)};
   CUmodule module = nullptr;
-  CUresult result =
-      cuModuleLoadDataEx(&module, select_ptx(image, device), std::size(options), options, values);
+  const char* ptx = select_ptx(image, device);
+  CUresult result = cuModuleLoadDataEx(&module, ptx, std::size(options), options, values);
+  if (result != CUDA_SUCCESS && uses_device_runtime(ptx)) {
+    report_error(
+        "the program's kernels launch kernels or call the runtime API, which works only on the "
+        "CPU; run it with HEDDLE_DEVICE=cpu");
+    throw Failure{cudaErrorNotSupported};
+  }
   if (result != CUDA_SUCCESS && log[0] != '\0') {
     report_error(fmt::format("NVIDIA's driver refuses the program's device code: {}", log.data()));
   }

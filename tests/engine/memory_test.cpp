@@ -63,7 +63,8 @@ TEST(Memory, ContentsAndMarginsSurviveTheNeighboursComingAndGoing) {
     slot.begin[0] = slot.begin[slot.size - 1] = std::byte(slot.size);
   }
   for (const Allocation& slot : live) deallocate(slot.begin);
-  EXPECT_EQ(memory_usage().free, free_before);
+  // A worker may meanwhile have let go of an earlier test's module.
+  EXPECT_GE(memory_usage().free, free_before);
 }
 
 TEST(Memory, RegisteredRangesMayNotOverlap) {

@@ -38,10 +38,7 @@ inline __device__ cudaError_t cudaLaunchDevice(void* __kernel, void* __parameter
       cudaErrorInvalidConfiguration);
 }
 
-// The handle of a graph's conditional node is the address of its value.
-inline __device__ void cudaGraphSetConditional(unsigned long long __handle, unsigned __value) {
-  *reinterpret_cast<unsigned*>(__handle) = __value;
-}
+__device__ void cudaGraphSetConditional(unsigned long long __handle, unsigned __value);
 
 // These are the device's side of functions that are declared for both. Overloads would break host
 // code such as decltype(&cudaFree).
