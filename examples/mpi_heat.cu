@@ -1,7 +1,7 @@
 // Heat spreading over a plate. Each MPI rank holds a strip of it on its device, and swaps the
 // strip's edges with its neighbors after every step.
 //
-//   heddle cc -ccbin mpicxx $(mpicxx --showme:compile) examples/mpi_heat.cu -o heat
+//   heddle cc -ccbin mpicxx examples/mpi_heat.cu -o heat
 //   mpirun -n 4 ./heat
 #include <mpi.h>
 
