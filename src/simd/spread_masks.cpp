@@ -82,6 +82,16 @@ class MaskSpreader {
     }
   }
 
+  /// Bits that only start a loop over the lanes need not be extracted until that loop is entered.
+  static void sink_or_erase(Instruction& bits) {
+    if (bits.use_empty()) {
+      bits.eraseFromParent();
+    } else if (auto* phi = dyn_cast<PHINode>(bits.user_back());
+               phi != nullptr && bits.hasOneUse()) {
+      bits.moveBefore(phi->getIncomingBlock(*bits.use_begin())->getTerminator()->getIterator());
+    }
+  }
+
   /// To test for any or all lanes, combines the registers and extracts the bits of just one.
   void fold_tests(Instruction& mask) const {
     for (User* bits : make_early_inc_range(mask.users())) {
@@ -107,7 +117,7 @@ class MaskSpreader {
         test->setOperand(0, builder.CreateBitCast(builder.CreateIsNeg(folded), type));
         test->setOperand(1, ConstantInt::getSigned(type, any ? 0 : -1));
       }
-      if (bits->use_empty()) cast<Instruction>(bits)->eraseFromParent();
+      sink_or_erase(*cast<Instruction>(bits));
     }
   }
 
