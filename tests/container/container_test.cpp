@@ -14,7 +14,7 @@ std::string sample() {
 }
 
 std::string_view ptx_for(const Container& container, uint32_t capability) {
-  return container.find(Kind::Ptx, capability).value_or(Section{.bytes = "none"}).bytes;
+  return container.find(Kind::Ptx, capability).value_or(Section{Kind::Ptx, 0, "none"}).bytes;
 }
 
 TEST(Container, GivesTheHighestTargetThatFits) {
