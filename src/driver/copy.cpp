@@ -140,7 +140,7 @@ bool is_on(const Region& region, Block::Kind kind) {
 /// Follows CUDA's rules for which copies have finished when the call returns.
 void submit_copy(const CUDA_MEMCPY3D& request, Mode mode, CUstream handle) {
   Stream& stream = find_stream(handle);
-  Copy copy = make_work(stream, [&] { return make_copy(request); });
+  Copy copy = make_copy(request);
   size_t bytes = copy.extent.bytes();
   if (bytes == 0) return;
   if (stream.capture) return capture(stream, copy);

@@ -33,8 +33,7 @@ CUresult submit_fill(CUdeviceptr to, size_t pitch, Element value, size_t width, 
   return call([&] {
     Stream& stream = find_stream(handle);
     if (width == 0 || height == 0) return;
-    Fill fill = make_work(
-        stream, [&] { return make_fill({to, pitch, value, sizeof value, width, height}); });
+    Fill fill = make_fill({to, pitch, value, sizeof value, width, height});
     if (stream.capture) return capture(stream, fill);
 
     engine::Queue& queue = queue_for_work(stream);

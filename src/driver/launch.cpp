@@ -52,9 +52,14 @@ std::vector<std::byte> pack_parameters(const engine::KernelInfo& info, void* con
 
 void submit_launch(const CUDA_KERNEL_NODE_PARAMS& request, bool is_cooperative, CUstream handle) {
   Stream& stream = find_stream(handle);
-  KernelLaunch launch = make_work(stream, [&] { return make_launch(request, is_cooperative); });
-  ensure(launch.function->context == stream.context, CUDA_ERROR_INVALID_HANDLE);
-  submit(stream, std::move(launch));
+  try {
+    KernelLaunch launch = make_launch(request, is_cooperative);
+    ensure(launch.function->context == stream.context, CUDA_ERROR_INVALID_HANDLE);
+    submit(stream, std::move(launch));
+  } catch (const Failure& failure) {
+    if (stream.capture) stream.capture->invalidate(failure.result);
+    throw;
+  }
   if (are_launches_blocking() && !stream.capture) wait_for(stream);
 }
 

@@ -47,15 +47,6 @@ engine::Queue& queue_for_work(Stream& stream);
 /// Waits for the stream's work so far. Other threads may destroy the stream meanwhile.
 void wait_for(Stream& stream);
 
-/// Calls `make`. If that fails, so does the stream's capture.
-template <class Make>
-auto make_work(Stream& stream, Make make) try {
-  return make();
-} catch (const Failure&) {
-  if (stream.capture) stream.capture->is_invalidated = true;
-  throw;
-}
-
 template <class Work>
 void submit(Stream& stream, Work work) {
   if (stream.capture) {

@@ -13,9 +13,18 @@
 namespace heddle::runtime {
 namespace {
 
+bool needs_initialization(std::string_view symbol) {
+  return symbol != "cuInit" && symbol != "cuDriverGetVersion" &&
+         !symbol.starts_with("cuGetError") && !symbol.starts_with("cuGetProcAddress");
+}
+
 CUresult resolve(const char* symbol, std::atomic<void*>& slot) {
   const DriverLibrary& library = driver_library();
   if (!library.handle) return library.failure;
+  // The call that loads the driver gets the answer that it would have got without our own cuInit.
+  static std::atomic<bool> is_first = true;
+  if (is_first.exchange(false) && library.was_initialized_early && needs_initialization(symbol))
+    return CUDA_ERROR_NOT_INITIALIZED;
   slot = dlsym(library.handle, symbol);
   if (slot) return CUDA_SUCCESS;
   report_error(std::string("the installed driver is too old to have ") + symbol);

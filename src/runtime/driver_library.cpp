@@ -19,26 +19,29 @@ Function* find(void* handle, const char* name) {
   return reinterpret_cast<Function*>(dlsym(handle, name));
 }
 
-/// NVIDIA's driver if it works. Otherwise null, and `problem` says why.
-void* open_gpu_driver(std::string& problem) {
+/// NVIDIA's driver if it works. Otherwise it has no handle, and `problem` says why.
+DriverLibrary open_gpu_driver(std::string& problem) {
   void* handle = dlopen(kNvidiaDriver, RTLD_LAZY | RTLD_LOCAL);
   if (!handle) {
     problem = dlerror();
-    return nullptr;
+    return {};
   }
   auto* initialize = find<decltype(cuInit)>(handle, "cuInit");
   auto* count_devices = find<decltype(cuDeviceGetCount)>(handle, "cuDeviceGetCount");
   int count = 0;
   if (!initialize || !count_devices || dlsym(handle, kHeddleMarker)) {
     problem = fmt::format("the {} on the library path is not NVIDIA's", kNvidiaDriver);
-  } else if (CUresult result = initialize(0)) {
+    return {};
+  }
+  bool is_early = count_devices(&count) == CUDA_ERROR_NOT_INITIALIZED;
+  if (CUresult result = initialize(0)) {
     problem = fmt::format("NVIDIA's cuInit fails with error {}", static_cast<int>(result));
   } else if (count_devices(&count) != CUDA_SUCCESS || count == 0) {
     problem = "NVIDIA's driver has no device";
   } else {
-    return handle;
+    return {.handle = handle, .was_initialized_early = is_early};
   }
-  return nullptr;
+  return {};
 }
 
 DriverLibrary open_cpu_driver() {
@@ -64,9 +67,9 @@ DriverLibrary choose_driver() {
     return {.failure = CUDA_ERROR_NOT_INITIALIZED};
   }
   std::string problem;
-  if (void* handle = open_gpu_driver(problem)) {
+  if (DriverLibrary gpu = open_gpu_driver(problem); gpu.handle) {
     log(Topic::Device, "the device is a GPU, through NVIDIA's driver");
-    return {.handle = handle};
+    return gpu;
   }
   if (choice == "gpu") {
     report_error(fmt::format("HEDDLE_DEVICE is gpu, but no GPU can be used: {}", problem));

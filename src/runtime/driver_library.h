@@ -10,6 +10,8 @@ struct DriverLibrary {
   /// Without a handle, what every call returns. The reason has been reported.
   CUresult failure = CUDA_ERROR_NO_DEVICE;
   bool is_heddle = false;
+  /// Finding out whether it works took a cuInit that the program had not made.
+  bool was_initialized_early = false;
 };
 
 /// The driver that HEDDLE_DEVICE selects. It is loaded by the first call, and never unloaded.

@@ -81,9 +81,6 @@ void test_rules() {
   EXPECT_BREAKS(cudaStreamSynchronize(side), kUnsupported);
   EXPECT_BREAKS(cudaLaunchKernel((void*)append, 1, 2000, nullptr, 0, origin),
                 cudaErrorInvalidValue);
-  EXPECT_BREAKS(cudaMemsetAsync(digits, 0, 1 << 30, origin), cudaErrorInvalidValue);
-  EXPECT_BREAKS(cudaMemcpyAsync(digits, digits, 1 << 30, cudaMemcpyDefault, origin),
-                cudaErrorInvalidValue);
   EXPECT_BREAKS(cudaMemset(digits, 0, 4), cudaErrorStreamCaptureImplicit);
   EXPECT_BREAKS(cudaMemcpy(&memory, digits, 4, cudaMemcpyDeviceToHost),
                 cudaErrorStreamCaptureImplicit);
@@ -102,6 +99,10 @@ void test_rules() {
     EXPECT_EQ(cudaStreamBeginCapture(origin, cudaStreamCaptureModeGlobal), cudaErrorIllegalState);
   }));
 
+  EXPECT_OK(capture_with([] {
+    EXPECT_EQ(cudaMemcpyAsync(digits, digits, 1 << 30, cudaMemcpyDefault, origin),
+              cudaErrorInvalidValue);
+  }));
   EXPECT_OK(capture_with(fork_to_side));
   EXPECT_EQ(capture_with([] { fork_to_side(), append<<<1, 1, 0, side>>>(digits, 1); }),
             cudaErrorStreamCaptureUnjoined);
