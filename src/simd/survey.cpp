@@ -68,13 +68,15 @@ class LaneIndependence {
 
   /// The lanes that suspend would miss a rendezvous that the others go on to.
   bool waits_before_rendezvous(const BasicBlock& suspending) const {
-    auto has_barrier = [](const BasicBlock& block) { return any_of(block, is_barrier); };
-    auto meets_before_barrier = [&](ArrayRef<const BasicBlock*> starts) {
-      return any_of(reachable_from(starts, has_barrier), [&](const BasicBlock* block) {
-        return std::any_of(block->begin(), find_if(*block, is_barrier), is_rendezvous);
-      });
-    };
-    return meets_before_barrier(waiting_blocks(suspending)) && meets_before_barrier({&suspending});
+    return reaches_before_barrier(waiting_blocks(suspending), is_rendezvous) &&
+           reaches_before_barrier({&suspending}, is_rendezvous);
+  }
+
+  /// The lanes that pass this operation by may reach a later one, which would pair up with it.
+  bool meets_later(const CallInst& call) const {
+    return reaches_before_barrier(waiting_blocks(*call.getParent()), [&](const Instruction& other) {
+      return is_rendezvous(other) && may_pair_up(call, cast<CallInst>(other));
+    });
   }
 
   /// The lanes in the other arm of a branch have a rendezvous of their own, which would pair up
@@ -96,6 +98,14 @@ class LaneIndependence {
   }
 
  private:
+  static bool reaches_before_barrier(ArrayRef<const BasicBlock*> starts,
+                                     function_ref<bool(const Instruction&)> is_wanted) {
+    auto has_barrier = [](const BasicBlock& block) { return any_of(block, is_barrier); };
+    return any_of(reachable_from(starts, has_barrier), [&](const BasicBlock* block) {
+      return std::any_of(block->begin(), find_if(*block, is_barrier), is_wanted);
+    });
+  }
+
   SmallVector<const BasicBlock*> waiting_blocks(const BasicBlock& block) const {
     SmallVector<const BasicBlock*> blocks;
     for (GangSchedule::Edge edge : schedule_.step_of(block).waiting) {
@@ -140,6 +150,12 @@ std::optional<std::string> find_independent_lanes(const Function& kernel,
     }
     if (is_rendezvous(instruction) && lanes.meets_other_arm(cast<CallInst>(instruction))) {
       return "warp operations may pair up across the arms of a divergent branch";
+    }
+    // Widening tests at run time for the same among other operations, which correct programs
+    // seldom do. But a __syncwarp that some lanes skip is common, and often harmless.
+    if (is_call_of(instruction, Builtin::WarpSync) && isa<Constant>(instruction.getOperand(0)) &&
+        lanes.meets_later(cast<CallInst>(instruction))) {
+      return "a __syncwarp that some lanes skip may pair up with a later one";
     }
   }
   return std::nullopt;

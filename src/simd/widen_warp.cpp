@@ -32,9 +32,9 @@ std::optional<SmallVector<int>> constant_lanes(Value* vector) {
 
 Value* WarpWidener::widen(CallInst& call, Builtin builtin) {
   if (builtin == Builtin::ActiveMask) return gang_.active_bits();
-  if (builtin == Builtin::WarpSync) return nullptr;
   check_in_step(call, builtin);
   switch (builtin) {
+    case Builtin::WarpSync: return nullptr;
     case Builtin::Shuffle: return widen_shuffle(call);
     case Builtin::Ballot: return widen_ballot(call);
     case Builtin::Match: return widen_match(call);
@@ -45,24 +45,31 @@ Value* WarpWidener::widen(CallInst& call, Builtin builtin) {
 /// If members that we took to be leaving turn up at a later operation, a GPU would have paired the
 /// two. That is too late to mend, but must not pass in silence. It folds away with full masks.
 void WarpWidener::check_in_step(CallInst& call, Builtin builtin) {
-  if (!gang_.shapes[*call.getArgOperand(0)].is_uniform()) return;
   Type* word = gang_.getInt32Ty();
   Absences& absences = absences_[builtin];
   if (absences.missed == nullptr) {
     absences = {gang_.create_variable(word, "missed"), gang_.create_variable(word, "went_ahead")};
   }
-  Value* members = gang_.scalar(call.getArgOperand(0));
+  auto members_named_by = [&](Value* lanes) -> Value* {
+    Value* members = call.getArgOperand(0);
+    if (gang_.shapes[*members].is_uniform()) return gang_.scalar(members);
+    Value* none = gang_.splat(gang_.getInt32(0), kWarpSize);
+    return gang_.CreateOrReduce(gang_.blend(gang_.from_bits(lanes), gang_.vector(members), none));
+  };
   Value* active = gang_.active_bits();
   Value* missed = gang_.CreateLoad(word, absences.missed);
   Value* went_ahead = gang_.CreateLoad(word, absences.went_ahead);
-  Value* out_of_step = gang_.CreateAnd(gang_.CreateIsNotNull(gang_.CreateAnd(active, missed)),
-                                       gang_.CreateIsNotNull(gang_.CreateAnd(members, went_ahead)));
-  gang_.emit_rarely(out_of_step, [&] {
-    call_builtin(gang_, Builtin::Trap,
-                 {gang_.getInt32(static_cast<uint32_t>(ir::TrapReason::WarpOperationsOutOfStep))});
+  Value* late = gang_.CreateAnd(active, missed);
+  gang_.emit_rarely(gang_.CreateIsNotNull(late), [&] {
+    gang_.emit_rarely(
+        gang_.CreateIsNotNull(gang_.CreateAnd(members_named_by(late), went_ahead)), [&] {
+          call_builtin(
+              gang_, Builtin::Trap,
+              {gang_.getInt32(static_cast<uint32_t>(ir::TrapReason::WarpOperationsOutOfStep))});
+        });
   });
   if (gang_.all_lanes_active()) return;
-  Value* absent = gang_.CreateAnd(members, gang_.CreateNot(active));
+  Value* absent = gang_.CreateAnd(members_named_by(active), gang_.CreateNot(active));
   Value* ahead = gang_.CreateSelect(gang_.CreateIsNotNull(absent), active, gang_.getInt32(0));
   gang_.CreateStore(gang_.CreateOr(missed, absent), absences.missed);
   gang_.CreateStore(gang_.CreateOr(went_ahead, ahead), absences.went_ahead);

@@ -39,3 +39,17 @@ define internal void @descend(ptr %context) {
   call void @descend(ptr %context)
   ret void
 }
+
+; CHECK: @staggered refused: a __syncwarp that some lanes skip may pair up with a later one
+define void @staggered(ptr %context) {
+entry:
+  %lane = call i32 @heddle.lane_index()
+  %odd = trunc i32 %lane to i1
+  br i1 %odd, label %early, label %late
+early:
+  call void @heddle.warp_sync(i32 -1)
+  br label %late
+late:
+  call void @heddle.warp_sync(i32 -1)
+  ret void
+}
