@@ -191,6 +191,28 @@ void test_conditions(int* digits) {
   EXPECT_EQ(run_conditional(digits, cudaGraphCondTypeWhile, 1, 0), 9);
 }
 
+__global__ void count_to_five(int* count, cudaGraphConditionalHandle again) {
+  cudaGraphSetConditional(again, ++*count < 5);
+}
+
+void test_loop(int* count) {
+  cudaGraph_t graph = make_graph();
+  cudaGraphNodeParams loop = {cudaGraphNodeTypeConditional};
+  CHECK_CUDA(cudaGraphConditionalHandleCreate(&loop.conditional.handle, graph, 1,
+                                              cudaGraphCondAssignDefault));
+  loop.conditional.type = cudaGraphCondTypeWhile;
+  loop.conditional.size = 1;
+  cudaGraphNode_t node;
+  CHECK_CUDA(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &loop));
+  CHECK_CUDA(cudaStreamBeginCaptureToGraph(cudaStreamPerThread, loop.conditional.phGraph_out[0],
+                                           nullptr, nullptr, 0, cudaStreamCaptureModeGlobal));
+  count_to_five<<<1, 1, 0, cudaStreamPerThread>>>(count, loop.conditional.handle);
+  EXPECT_OK(cudaStreamEndCapture(cudaStreamPerThread, nullptr));
+  cudaGraphExec_t executable = instantiate(graph);
+  EXPECT_EQ(run(executable, count), 5);
+  EXPECT_EQ(run(executable, count), 5);
+}
+
 void test_node_attributes(int* digits) {
   cudaGraph_t graph = make_graph();
   cudaGraphNode_t node = add(graph, {digits, 1});
@@ -229,5 +251,6 @@ int main() {
   test_user_objects(cell.data());
   test_allocation();
   test_conditions(cell.data());
+  test_loop(cell.data());
   return expect::exit_status();
 }
