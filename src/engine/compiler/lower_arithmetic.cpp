@@ -82,7 +82,7 @@ Value* reciprocal_root(IRBuilderBase& builder, Value* operand, const host::Vecto
   BasicBlock* fast = builder.GetInsertBlock();
   Instruction* rest = &*builder.GetInsertPoint();
   branch_rarely(builder, type->isVectorTy() ? builder.CreateOrReduce(failed) : failed,
-                /*rejoins=*/true);
+                /*returns=*/true);
   Value* root =
       builder.CreateUnaryIntrinsic(Intrinsic::sqrt, skips_flush ? flush_subnormal(builder, x) : x);
   Value* mended = builder.CreateSelect(failed, builder.CreateFDiv(constant(1), root), refined);
