@@ -27,9 +27,8 @@ double to_double(Operand::Kind kind, uint64_t bits) {
 template <class T, class... Base>
 T read_digits(const Lexer& lexer, std::string_view digits, Base... base) {
   T value{};
-  const char* last = digits.data() + digits.size();
-  auto [end, error] = std::from_chars(digits.data(), last, value, base...);
-  if (error != std::errc() || end != last) lexer.fail("a malformed or too large number");
+  auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base...);
+  if (error != std::errc() || end != digits.end()) lexer.fail("a malformed or too large number");
   return value;
 }
 

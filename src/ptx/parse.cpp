@@ -13,7 +13,7 @@ namespace {
 /// The number that `text` starts with, or zero.
 unsigned leading_number(std::string_view text) {
   uint16_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
+  std::from_chars(text.begin(), text.end(), number);
   return number;
 }
 
@@ -28,8 +28,7 @@ std::string unquote(std::string_view literal) {
     }
     std::string_view digits = text.substr(++i, 3);
     unsigned code = 0;
-    size_t length =
-        std::from_chars(digits.data(), digits.data() + digits.size(), code, 8).ptr - digits.data();
+    size_t length = std::from_chars(digits.begin(), digits.end(), code, 8).ptr - digits.begin();
     result += length == 0 ? text[i] : static_cast<char>(code);
     i += length == 0 ? 0 : length - 1;
   }
