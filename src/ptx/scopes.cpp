@@ -1,5 +1,7 @@
 #include "ptx/scopes.h"
 
+#include <ranges>
+
 #include "support/error.h"
 
 namespace heddle::ptx {
@@ -18,8 +20,7 @@ void Scopes::close() {
     forwarded_.emplace_back(label.id, label_in_innermost_scope(name, label.first_line).id);
   }
   if (!scopes_.empty()) return;
-  for (auto pair = forwarded_.rbegin(); pair != forwarded_.rend(); ++pair)
-    labels_[pair->first] = labels_[pair->second];
+  for (auto [inner, outer] : std::views::reverse(forwarded_)) labels_[inner] = labels_[outer];
 }
 
 void Scopes::declare(std::string_view name, const Operand& meaning) {
@@ -57,9 +58,9 @@ std::optional<Operand> Scopes::Scope::find_in_ranges(std::string_view name) cons
 }
 
 std::optional<Operand> Scopes::find(std::string_view name) const {
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-    if (auto found = scope->find_in_ranges(name)) return found;
-    if (auto found = scope->names.find(name); found != scope->names.end()) return found->second;
+  for (const Scope& scope : std::views::reverse(scopes_)) {
+    if (auto found = scope.find_in_ranges(name)) return found;
+    if (auto found = scope.names.find(name); found != scope.names.end()) return found->second;
   }
   return std::nullopt;
 }
