@@ -49,8 +49,9 @@ TEST_F(KernelFaults, AHostPointerInDeviceMemoryIsRefused) {
   std::ranges::fill(pointers, zeros(1).data());
   pointers[133] = &host;
   Kernel& kernel = load("mad.wide.u32 %d0, %g, 8, %a; ld.global.u64 %d0, [%d0]; st.u32 [%d0], 0;");
-  EXPECT_THAT(expect_fault(Fault::IllegalAddress, kernel, pointers.data()),
-              HasSubstr("block (2,0,0)"));
+  EXPECT_THAT(
+      expect_fault(Fault::IllegalAddress, kernel, static_cast<const void*>(pointers.data())),
+      HasSubstr("block (2,0,0)"));
   EXPECT_EQ(host, 7);
 }
 

@@ -54,7 +54,7 @@ class KernelFixture : public testing::Test {
   template <class T = uint32_t>
   std::span<T> zeros(size_t count) {
     std::span<T> values(reinterpret_cast<T*>(allocate(count * sizeof(T), 1)), count);
-    allocations_.push_back(values.data());
+    allocations_.push_back(static_cast<void*>(values.data()));
     std::ranges::fill(values, T{});
     return values;
   }
