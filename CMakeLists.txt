@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
+
+# To identify Clang, CMake runs it with -v, which would read NVIDIA's toolkit to tell its version.
+if(CMAKE_CXX_COMPILER MATCHES clang)
+  string(APPEND CMAKE_C_FLAGS " --cuda-path=/nonexistent")
+  string(APPEND CMAKE_CXX_FLAGS " --cuda-path=/nonexistent")
+endif()
 project(Heddle VERSION 0.1.0 LANGUAGES C CXX)
+unset(CMAKE_C_FLAGS)
+unset(CMAKE_CXX_FLAGS)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
