@@ -84,15 +84,17 @@ std::vector<Words> evaluate_unoptimized(std::span<const Case> cases) {
   auto context = std::make_unique<llvm::LLVMContext>();
   auto all = std::make_unique<llvm::Module>("cases", *context);
   all->setDataLayout(jit->getDataLayout());
-  llvm::Linker linker(*all);
+  auto linker = std::make_unique<llvm::Linker>(*all);
   for (size_t i = 0; i < cases.size(); ++i) {
     auto module = lift::lift_kernel(ptx::parse(cases[i].ptx), "test", *context);
     require(!llvm::verifyModule(*module, &llvm::errs()), "the lifter's IR must be valid");
     llvm::StripDebugInfo(*module);
     module->setDataLayout(jit->getDataLayout());
     module->getFunction("test")->setName(fmt::format("test{}", i));
-    require(!linker.linkInModule(std::move(module)), "the cases must link");
+    require(!linker->linkInModule(std::move(module)), "the cases must link");
   }
+  // The linker tracks metadata in the context, which the JIT destroys once it has compiled.
+  linker.reset();
   llvm::cantFail(jit->addIRModule({std::move(all), std::move(context)}));
 
   std::vector<Words> outputs;
