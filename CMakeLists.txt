@@ -14,6 +14,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(toolkit)
+add_subdirectory(apps)
 add_subdirectory(bench)
 
 include(CTest)

@@ -1,0 +1,6 @@
+heddle_app_library(common DEPENDS fmt::fmt-header-only PNG::PNG)
+target_link_libraries(app-common PUBLIC $<LINK_ONLY:heddle-runtime>)
+if(MPI_FOUND)
+  target_link_libraries(app-common PUBLIC MPI::MPI_CXX)
+  target_compile_definitions(app-common PUBLIC APP_HAS_MPI)
+endif()
