@@ -82,4 +82,5 @@ def measure(name: str, contestants: list[Contestant], rounds: int) -> Workload:
             for entry in entries:
                 take_turn(name, entry, common | {"BENCH_SAMPLES": str(samples)}, workload)
             entries = finalists(entries)
+    progress("  " + ", ".join(f"{who} {ms:.3g} ms" for who, ms in workload.ms.items()))
     return workload

@@ -109,7 +109,7 @@ class BlockAssembler {
       add_bits(cell(region, any_gang, true), lanes);
       bool is_barrier = split_.regions[region].follows_barrier;
       add_bits(is_barrier ? arrived : runnable, lanes);
-      if (split_.parks_lanes && !is_barrier) add_bits(suspended_lanes(gang), lanes);
+      if (split_.parks_lanes && !is_barrier) add_bits(lanes_under_way(gang), lanes);
     };
 
     builder_.CreateMemSet(table, builder_.getInt8(0),
@@ -118,7 +118,7 @@ class BlockAssembler {
     for (Value* variable : {released_half, runnable, arrived})
       builder_.CreateStore(zero(), variable);
     for_each_gang([&](Value* gang) {
-      if (split_.parks_lanes) builder_.CreateStore(zero(), suspended_lanes(gang));
+      if (split_.parks_lanes) builder_.CreateStore(zero(), lanes_under_way(gang));
       send(0, gang, layout_.emit_occupied_lanes(builder_, gang));
     });
 
@@ -126,12 +126,14 @@ class BlockAssembler {
     builder_.CreateStore(zero(), runnable);
     for (auto [index, region] : enumerate(split_.regions)) {
       emit_if(builder_.CreateIsNotNull(take(cell(index, any_gang, false))), [&] {
+        Value* ready = nullptr;
         auto lanes = [&](Value* gang) {
-          Value* ready = take(cell(index, gang, false));
-          if (split_.parks_lanes) remove_bits(suspended_lanes(gang), ready);
+          ready = take(cell(index, gang, false));
+          if (split_.parks_lanes) add_bits(lanes_under_way(gang), ready);
           return ready;
         };
         run_region(region, lanes, [&](Value* gang, ArrayRef<Value*> exits) {
+          if (split_.parks_lanes) remove_bits(lanes_under_way(gang), ready);
           for (auto [successor, leaving] : zip(region.successors, exits))
             send(successor, gang, leaving);
         });
@@ -318,7 +320,7 @@ class BlockAssembler {
         builder_.CreateAnd(builder_.CreateLoad(word_, place), builder_.CreateNot(bits)), place);
   }
 
-  Value* suspended_lanes(Value* gang) {
+  Value* lanes_under_way(Value* gang) {
     return builder_.CreateGEP(word_, call_builtin(builder_, Builtin::Frame), gang);
   }
 

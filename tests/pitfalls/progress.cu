@@ -152,6 +152,35 @@ CASE(kernel_waits_on_a_host_callback) {
   CHECK_CUDA(cudaFreeHost(flag));
 }
 
+// As in a radix sort's look-back, each lane waits for a flag of its own in every row, and the warp
+// then votes. The second warp releases a quarter of the lanes at a time.
+__global__ void vote_after_waits(volatile int* flags, int rows, u32* votes) {
+  const int lane = threadIdx.x % 32;
+  if (threadIdx.x >= 32) {
+    for (int step = 0; step < 4 * rows; ++step) {
+      for (long long start = clock64(); clock64() - start < 100000;) continue;
+      if (lane / 8 == step % 4) flags[step / 4 * 32 + lane] = step / 4 == lane % rows ? 2 : 1;
+    }
+    return;
+  }
+  u32 searching = ~0u;
+  for (int row = 0; row < rows; ++row) {
+    int flag = 0;
+    while (flag == 0) flag = flags[row * 32 + lane];
+    searching = __ballot_sync(searching, flag != 2);
+    if (flag == 2) break;
+  }
+  votes[lane] = searching;
+}
+
+CASE(warp_meets_after_waits_in_a_loop) {
+  Array<int> flags(4 * 32);
+  Array<u32> votes(32);
+  vote_after_waits<<<1, 64>>>(flags, 4, votes);
+  const auto got = votes.to_host();
+  for (int lane = 0; lane < 32; ++lane) CHECK_EQ(got[lane], (0xe << lane % 4 & 0xf) * 0x11111111u);
+}
+
 // The last warp needs no barrier, because its lanes run in step.
 __global__ void reduce(const int* in, int* sums) {
   extern __shared__ int partial[];
