@@ -33,10 +33,26 @@ constexpr struct {
   void (*forget)(LaunchFacts&);
 } kWeakenings[] = {{12, forget_block_size}, {16, forget_parameters}};
 
+/// A kernel of this length takes about a second to compile, which few facts would repay.
+constexpr size_t kLongKernel = 1500;
+
+/// Whether code that assumes `assumed` is right for a launch, and nearly as fast as its own.
+bool can_serve(LaunchFacts assumed, const LaunchFacts& launch) {
+  assumed.arena_parameters |= launch.arena_parameters;
+  return assumed == launch;
+}
+
 /// Someone who watches the compiler wants it to run.
 bool is_compiler_watched() {
   return is_logged(Topic::Passes) || environment_text("HEDDLE_DUMP") ||
          environment_text("HEDDLE_VERIFY") == "1";
+}
+
+size_t count_instructions(const ptx::Module& module, const ptx::Kernel& kernel) {
+  size_t count = 0;
+  for (ptx::FunctionId function : kernel.reached)
+    count += module.functions[function].instructions.size();
+  return count;
 }
 
 std::string describe_blocks(const Dim3& size) {
@@ -56,7 +72,8 @@ Kernel::Kernel(LoadedModule& module, const ptx::Kernel& source)
             .static_shared_bytes = source.static_shared_size,
             .local_bytes = static_cast<uint32_t>(source.local_size),
             .required_block_size = source.required_block_size},
-      quick_start_(module.source(), source) {
+      length_(count_instructions(module.source(), source)),
+      quick_start_(source, length_) {
   for (const ptx::Parameter& parameter : source.parameters) {
     info_.parameters.push_back({parameter.offset, parameter.size});
   }
@@ -74,6 +91,7 @@ std::string Kernel::display_name() const {
 }
 
 const Executable& Kernel::executable_for(LaunchFacts facts) {
+  facts = worth_assuming(facts);
   std::scoped_lock lock(mutex_);
   if (const Executable* found = find_variant(facts)) return *found;
   for (const auto& weakening : kWeakenings) {
@@ -88,15 +106,15 @@ const Executable& Kernel::executable_for(LaunchFacts facts) {
   return *variants_.back().executable;
 }
 
-const Executable* Kernel::stopgap_for(const LaunchFacts& facts) {
+const Executable* Kernel::stopgap_for(LaunchFacts facts) {
+  facts = worth_assuming(facts);
   std::scoped_lock lock(mutex_);
   if (find_variant(facts) != nullptr) return nullptr;
   // One serves launches of any shape.
   LaunchFacts general = {.only_arena_memory = facts.only_arena_memory};
   if (stopgap_) return stopgap_->facts == general ? stopgap_->executable.get() : nullptr;
-  if (immortal<KernelCache>().find(
-          cache_key(request_for(facts, settings().path), module_.source_digest())))
-    return nullptr;
+  std::string key = cache_key(request_for(facts, settings().path), module_.source_digest());
+  if (immortal<KernelCache>().contains(key)) return nullptr;
 
   CompiledKernel compiled = fetch_or_compile(request_for(general, PathChoice::SingleThread));
   compiled.refusal = "its launches are too small so far to repay compiling vector code";
@@ -105,8 +123,15 @@ const Executable* Kernel::stopgap_for(const LaunchFacts& facts) {
   return stopgap_->executable.get();
 }
 
+LaunchFacts Kernel::worth_assuming(LaunchFacts facts) const {
+  if (length_ >= kLongKernel) facts.parameter_alignment = std::min(facts.parameter_alignment, 4U);
+  return facts;
+}
+
 const Executable* Kernel::find_variant(const LaunchFacts& facts) const {
-  auto found = std::ranges::find(variants_, facts, &Variant::facts);
+  auto found = std::ranges::find_if(variants_, [&](const Variant& variant) {
+    return length_ >= kLongKernel ? can_serve(variant.facts, facts) : variant.facts == facts;
+  });
   return found == variants_.end() ? nullptr : found->executable.get();
 }
 

@@ -120,6 +120,10 @@ KernelCache::KernelCache(CacheDirectory directory, uint64_t limit_bytes)
   }
 }
 
+bool KernelCache::contains(const std::string& key) const {
+  return directory_.is_usable() && access((directory_.path / key).c_str(), R_OK) == 0;
+}
+
 std::optional<CompiledKernel> KernelCache::find(const std::string& key) const {
   if (!directory_.is_usable()) return std::nullopt;
   std::filesystem::path path = directory_.path / key;

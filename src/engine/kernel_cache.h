@@ -24,6 +24,8 @@ class KernelCache {
   KernelCache();
   KernelCache(CacheDirectory directory, uint64_t limit_bytes);
 
+  /// The entry may yet prove to be damaged.
+  bool contains(const std::string& key) const;
   std::optional<CompiledKernel> find(const std::string& key) const;
   void store(const std::string& key, CompiledKernel kernel);
 

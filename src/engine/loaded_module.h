@@ -34,7 +34,7 @@ class Kernel {
   const Executable& executable_for(LaunchFacts facts);
 
   /// Single-thread code to begin with, or null if the kernel's proper code is at hand.
-  const Executable* stopgap_for(const LaunchFacts& facts);
+  const Executable* stopgap_for(LaunchFacts facts);
   QuickStart& quick_start() { return quick_start_; }
 
   /// How many of its latest launches were too short to be worth a second worker.
@@ -46,6 +46,7 @@ class Kernel {
     std::unique_ptr<Executable> executable;
   };
 
+  LaunchFacts worth_assuming(LaunchFacts facts) const;
   const Executable* find_variant(const LaunchFacts& facts) const;
   CompileRequest request_for(const LaunchFacts& facts, PathChoice path) const;
   CompiledKernel fetch_or_compile(const CompileRequest& request) const;
@@ -56,6 +57,8 @@ class Kernel {
   KernelInfo info_;
   std::mutex mutex_;
   std::vector<Variant> variants_;
+  /// In PTX instructions, with the functions that it calls.
+  size_t length_;
   QuickStart quick_start_;
   std::optional<Variant> stopgap_;
 };

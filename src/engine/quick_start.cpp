@@ -14,11 +14,8 @@ constexpr uint64_t kMostThreads = 32768;
 
 }  // namespace
 
-QuickStart::QuickStart(const ptx::Module& module, const ptx::Kernel& kernel)
+QuickStart::QuickStart(const ptx::Kernel& kernel, size_t instructions)
     : has_static_shared_memory_(kernel.static_shared_size != 0) {
-  size_t instructions = 0;
-  for (ptx::FunctionId function : kernel.reached)
-    instructions += module.functions[function].instructions.size();
   if (instructions >= kFewestInstructions) time_left_ = instructions * kTimePerInstruction.count();
 }
 

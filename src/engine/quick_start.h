@@ -15,7 +15,7 @@ namespace heddle::engine {
 /// launches run as single threads, until they have used a part of the time that compiling would.
 class QuickStart {
  public:
-  QuickStart(const ptx::Module& module, const ptx::Kernel& kernel);
+  QuickStart(const ptx::Kernel& kernel, size_t instructions);
 
   bool suits(const Launch& launch) const;
 

@@ -29,7 +29,8 @@ class BlockAssembler {
         vote_count_(create_variable(word_, "vote_count")),
         block_in_(
             create_variable(ArrayType::get(builder_.getInt64Ty(), split.block_slots), "block_in")),
-        block_out_(create_variable(block_in_->getAllocatedType(), "block_out")),
+        block_out_(create_variable(ArrayType::get(block_in_->getAllocatedType(), fusion.blocks),
+                                   "block_out")),
         gang_count_(layout.emit_gang_count(builder_)),
         gang_frames_(builder_.CreatePtrAdd(call_builtin(builder_, Builtin::Frame),
                                            builder_.getInt64(frame_offset))) {
@@ -46,43 +47,81 @@ class BlockAssembler {
   }
 
  private:
+  /// A gang of one of the fused blocks, and its number among all of theirs.
+  struct Place {
+    Value* gang;
+    Value* block;
+    Value* slot;
+  };
+  using GangLanes = function_ref<Value*(const Place&)>;
+  using GangExit = function_ref<void(const Place&, ArrayRef<Value*> leaving)>;
+
   /// All threads are in one region at a time, so the block's control flow is the kernel's own.
   void emit_in_step() {
-    AllocaInst* alive = create_variable(ArrayType::get(word_, layout_.max_gangs()), "alive");
-    SmallVector<BasicBlock*> starts;
-    for (const Region& region : split_.regions)
-      starts.push_back(create_block(region.function->getName()));
-    builder_.CreateBr(starts.front());
-
-    for (auto [index, region] : enumerate(split_.regions)) {
-      builder_.SetInsertPoint(starts[index]);
-      SmallVector<Value*> taken;
-      for (size_t i = 0; i < region.successors.size(); ++i) {
-        taken.push_back(create_variable(word_, "taken"));
-        builder_.CreateStore(zero(), taken.back());
-      }
-      auto slot = [&](Value* gang) { return builder_.CreateGEP(word_, alive, gang); };
-      // Even gangs that should agree are tracked, as a racy flag may send one to the exit early.
-      auto lanes = [&](Value* gang) {
-        return index == 0 ? layout_.emit_occupied_lanes(builder_, gang)
-                          : builder_.CreateLoad(word_, slot(gang));
-      };
-      run_region(region, lanes, [&](Value* gang, ArrayRef<Value*> exits) {
-        Value* survivors = zero();
-        for (auto [leaving, flag] : zip(exits, taken)) {
-          add_bits(flag, leaving);
-          survivors = builder_.CreateOr(survivors, leaving);
-        }
-        if (!exits.empty()) builder_.CreateStore(survivors, slot(gang));
+    alive_ = create_variable(ArrayType::get(word_, layout_.max_gangs() * fusion_.blocks), "alive");
+    if (fusion_.blocks == 1 || split_.regions.size() == 1) {
+      follow_regions(0);
+    } else {
+      // The blocks run the first region together, and each finds later what its threads left there.
+      const Region& first = split_.regions.front();
+      require(first.successors.size() == 1, "a fused region ends at one barrier");
+      run_in_step(0);
+      count_to(call_builtin(builder_, Builtin::FusedBlocks), [&](Value* block) {
+        lone_block_ = block;
+        publish(first.written_slots);
+        follow_regions(first.successors.front());
       });
+    }
+    builder_.CreateRetVoid();
+  }
+
+  /// Runs a region, then the one for which its threads have left, and so on until they exit.
+  void follow_regions(unsigned first) {
+    SmallVector<BasicBlock*> starts(split_.regions.size());
+    // No region leads back to the kernel's start.
+    auto reachable = seq<unsigned>(first == 0 ? 0 : 1, split_.regions.size());
+    BasicBlock* finished = create_block("finished");
+    for (unsigned index : reachable)
+      starts[index] = create_block(split_.regions[index].function->getName());
+    builder_.CreateBr(starts[first]);
+
+    for (unsigned index : reachable) {
+      const Region& region = split_.regions[index];
+      builder_.SetInsertPoint(starts[index]);
+      SmallVector<Value*> taken = run_in_step(index);
       publish(region.written_slots);
       for (auto [successor, flag] : zip(region.successors, taken)) {
         BasicBlock* otherwise = create_block("");
         builder_.CreateCondBr(is_set(flag), starts[successor], otherwise);
         builder_.SetInsertPoint(otherwise);
       }
-      builder_.CreateRetVoid();
+      builder_.CreateBr(finished);
     }
+    builder_.SetInsertPoint(finished);
+  }
+
+  /// Gives a variable for each successor, which is set if any thread has left for it.
+  SmallVector<Value*> run_in_step(unsigned index) {
+    const Region& region = split_.regions[index];
+    SmallVector<Value*> taken;
+    for (size_t i = 0; i < region.successors.size(); ++i) {
+      taken.push_back(create_variable(word_, "taken"));
+      builder_.CreateStore(zero(), taken.back());
+    }
+    // Even gangs that should agree are tracked, as a racy flag may send one to the exit early.
+    auto lanes = [&](const Place& place) {
+      return index == 0 ? layout_.emit_occupied_lanes(builder_, place.gang)
+                        : builder_.CreateLoad(word_, at(alive_, place));
+    };
+    run_region(region, lanes, [&](const Place& place, ArrayRef<Value*> exits) {
+      Value* survivors = zero();
+      for (auto [leaving, flag] : zip(exits, taken)) {
+        add_bits(flag, leaving);
+        survivors = builder_.CreateOr(survivors, leaving);
+      }
+      if (!exits.empty()) builder_.CreateStore(survivors, at(alive_, place));
+    });
+    return taken;
   }
 
   /// Each lane may be in a region of its own. A sweep runs every region that has lanes ready; the
@@ -127,15 +166,15 @@ class BlockAssembler {
     for (auto [index, region] : enumerate(split_.regions)) {
       emit_if(builder_.CreateIsNotNull(take(cell(index, any_gang, false))), [&] {
         Value* ready = nullptr;
-        auto lanes = [&](Value* gang) {
-          ready = take(cell(index, gang, false));
-          if (split_.parks_lanes) add_bits(lanes_under_way(gang), ready);
+        auto lanes = [&](const Place& place) {
+          ready = take(cell(index, place.gang, false));
+          if (split_.parks_lanes) add_bits(lanes_under_way(place.gang), ready);
           return ready;
         };
-        run_region(region, lanes, [&](Value* gang, ArrayRef<Value*> exits) {
-          if (split_.parks_lanes) remove_bits(lanes_under_way(gang), ready);
+        run_region(region, lanes, [&](const Place& place, ArrayRef<Value*> exits) {
+          if (split_.parks_lanes) remove_bits(lanes_under_way(place.gang), ready);
           for (auto [successor, leaving] : zip(region.successors, exits))
-            send(successor, gang, leaving);
+            send(successor, place.gang, leaving);
         });
       });
     }
@@ -159,22 +198,12 @@ class BlockAssembler {
     builder_.CreateRetVoid();
   }
 
-  /// A gang of one of the fused blocks, and its number among all of theirs.
-  struct Place {
-    Value* gang;
-    Value* block;
-    Value* slot;
-  };
-  using GangLanes = function_ref<Value*(Value* gang)>;
-  using GangExit = function_ref<void(Value* gang, ArrayRef<Value*> leaving)>;
-
   void run_region(const Region& region, GangLanes lanes_of, GangExit finish) {
     if (region.is_resumable) return run_in_turns(region, lanes_of, finish);
     for_each_fused_gang([&](const Place& place) {
-      Value* lanes = lanes_of(place.gang);
+      Value* lanes = lanes_of(place);
       emit_if(builder_.CreateIsNotNull(lanes), [&] {
-        finish(place.gang,
-               call_region(region, place, lanes, PoisonValue::get(builder_.getPtrTy())));
+        finish(place, call_region(region, place, lanes, PoisonValue::get(builder_.getPtrTy())));
       });
     });
   }
@@ -185,11 +214,8 @@ class BlockAssembler {
     AllocaInst* unfinished = create_variable(words, "unfinished");
     AllocaInst* resume_points = create_variable(words, "resume_points");
     AllocaInst* paused = create_variable(word_, "paused");
-    auto at = [&](Value* table, const Place& place) {
-      return builder_.CreateGEP(word_, table, place.slot);
-    };
     for_each_fused_gang([&](const Place& place) {
-      builder_.CreateStore(lanes_of(place.gang), at(unfinished, place));
+      builder_.CreateStore(lanes_of(place), at(unfinished, place));
       builder_.CreateStore(zero(), at(resume_points, place));
     });
 
@@ -203,7 +229,7 @@ class BlockAssembler {
         add_bits(paused, resume_point);
         emit_if(builder_.CreateIsNull(resume_point), [&] {
           builder_.CreateStore(zero(), at(unfinished, place));
-          finish(place.gang, leaving);
+          finish(place, leaving);
         });
       });
     });
@@ -223,7 +249,7 @@ class BlockAssembler {
     if (fusion_.blocks > 1) call_builtin(builder_, Builtin::EnterBlock, {place.block});
     calls_.push_back(builder_.CreateCall(
         region.function, {kernel_.getArg(0), place.gang, place.block, lanes, exits, votes_,
-                          vote_count_, block_in_, block_out_, frame, resume_point}));
+                          vote_count_, block_in_, block_out(place.block), frame, resume_point}));
     SmallVector<Value*> leaving;
     for (unsigned i = 0; i < region.successors.size(); ++i) {
       leaving.push_back(builder_.CreateLoad(word_, builder_.CreateConstGEP1_32(word_, exits, i)));
@@ -234,10 +260,11 @@ class BlockAssembler {
   /// Makes what the threads left at a barrier visible after it.
   void publish(ArrayRef<unsigned> slots) {
     builder_.CreateStore(take(votes_), vote_count_);
+    Value* written = block_out(lone_block_ != nullptr ? lone_block_ : zero());
     for (unsigned slot : slots) {
       Value* offset = builder_.getInt64(slot * kBlockSlotBytes);
       builder_.CreateMemCpy(builder_.CreatePtrAdd(block_in_, offset), Align(kBlockSlotBytes),
-                            builder_.CreatePtrAdd(block_out_, offset), Align(kBlockSlotBytes),
+                            builder_.CreatePtrAdd(written, offset), Align(kBlockSlotBytes),
                             kBlockSlotBytes);
     }
   }
@@ -251,6 +278,11 @@ class BlockAssembler {
 
   void for_each_fused_gang(function_ref<void(const Place&)> body) {
     if (fusion_.blocks == 1) return for_each_gang([&](Value* gang) { body({gang, zero(), gang}); });
+    if (lone_block_ != nullptr) {
+      Value* first = builder_.CreateNUWMul(lone_block_, gang_count_);
+      return for_each_gang(
+          [&](Value* gang) { body({gang, lone_block_, builder_.CreateNUWAdd(first, gang)}); });
+    }
     Value* blocks = call_builtin(builder_, Builtin::FusedBlocks);
     bool by_rows = fusion_.goes_by_rows;
     Value* inner_count = by_rows ? blocks : gang_count_;
@@ -306,6 +338,12 @@ class BlockAssembler {
         .CreateAlloca(type, nullptr, name);
   }
 
+  Value* at(Value* words, const Place& place) {
+    return builder_.CreateGEP(word_, words, place.slot);
+  }
+  Value* block_out(Value* block) {
+    return builder_.CreateGEP(block_in_->getAllocatedType(), block_out_, block);
+  }
   Value* zero() { return builder_.getInt32(0); }
   Value* is_set(Value* place) {
     return builder_.CreateIsNotNull(builder_.CreateLoad(word_, place));
@@ -342,6 +380,10 @@ class BlockAssembler {
   AllocaInst* block_out_;
   Value* gang_count_;
   Value* gang_frames_;
+  /// The lanes of each gang that have not exited, where the block runs in step.
+  AllocaInst* alive_ = nullptr;
+  /// Which of the fused blocks runs, once they go one at a time.
+  Value* lone_block_ = nullptr;
   SmallVector<CallInst*> calls_;
 };
 

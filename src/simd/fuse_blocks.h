@@ -13,9 +13,11 @@ struct Fusion {
   bool goes_by_rows = false;
 };
 
-/// Blocks are fused only if their threads share nothing and never meet.
+/// Blocks are fused for as long as their threads share nothing and do not meet: to the end, or
+/// through the grid-stride loop with which a reduction begins. In that case a barrier is put after
+/// the loop. The kernel's first region is then fused, and the others run one block at a time.
 ///
 /// Before: pause_marching_loops.
-Fusion plan_fusion(const llvm::Function& kernel, const GangLayout& layout);
+Fusion plan_fusion(llvm::Function& kernel, const GangLayout& layout);
 
 }  // namespace heddle::simd

@@ -18,8 +18,9 @@ using ir::Builtin;
 
 /// The processor's prefetchers follow shorter steps by themselves.
 constexpr uint64_t kShortestMarchingStep = 2048;
-/// Each access of each round between two pauses is one, and they follow only so many.
-constexpr unsigned kMostStreams = 16;
+/// Each access of each round between two pauses is one. The step is often a power of two, so that
+/// all fall in one set of the cache, which has this many ways.
+constexpr unsigned kMostStreams = 8;
 
 /// The accesses that march with this loop, rather than with one inside it.
 unsigned count_marching_accesses(const Loop& loop, const LoopInfo& loops) {

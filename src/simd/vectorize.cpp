@@ -158,7 +158,7 @@ std::variant<Vectorized, Refused> vectorize(Function& kernel, const Options& opt
   draft.adopt();
 
   Fusion fusion = tune_accesses(kernel, layout, options, run);
-  Vectorized result = {.gang_width = layout.width, .fused_blocks = fusion.blocks};
+  Vectorized result = {.gang_width = layout.width};
   uint64_t local_bytes = parks_lanes ? kLanesUnderWayBytes : 0;
   run("place-locals",
       [&] { local_bytes = place_locals(kernel, layout, gangs_take_turns(kernel), local_bytes); });
@@ -172,6 +172,8 @@ std::variant<Vectorized, Refused> vectorize(Function& kernel, const Options& opt
       normalize_control_flow(*region.function, run);
     }
   });
+  if (!split.synchrony.is_in_step()) fusion = {};
+  result.fused_blocks = fusion.blocks;
   widen_regions(split, layout, options, run, result.remarks);
   run("assemble-block", [&] { assemble_block(kernel, split, layout, fusion, local_bytes); });
   run("inline-scalar-loops", [&] { inline_scalar_loops(kernel); });

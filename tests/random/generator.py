@@ -20,7 +20,8 @@ BLOCKS: list[Extent] = [
     *[(16, 16, 1), (8, 8, 1), (32, 3, 1), (5, 7, 1), (12, 6, 1), (1, 40, 1), (40, 2, 1)],
     *[(4, 4, 4), (3, 5, 7), (8, 2, 6), (16, 1, 3), (2, 2, 17)],
 ]
-GRIDS: list[Extent] = [(1, 1, 1), (3, 1, 1), (2, 2, 1), (7, 1, 1)]
+GRIDS: list[Extent] = [(1, 1, 1), (3, 1, 1), (2, 2, 1)]
+MOST_THREADS = 2048  # kThreads in harness.h.
 
 # A thread's own elements of an output. No two forms overlap.
 OWN_SLOTS = [
@@ -142,11 +143,13 @@ class Generator:
     def kernel(self) -> Kernel:
         mask = "warp" if math.prod(self.block) % 32 else "~0u"
         place = Place(Company(Agreement.BLOCK, mask))
-        statements = []
+        statements = [self.grid_stride_loop(place)] if self.rng.random() < 0.2 else []
         while self.budget > 0:
             statements.append(self.statement(place))
         body = Node("", tuple(statements), Kind.SEQUENCE)
-        return Kernel(self.seed, self.rng.choice(GRIDS), self.block, body)
+        # Only in a long grid does a worker get neighboring blocks, which it may fuse.
+        longest = (min(MOST_THREADS // math.prod(self.block), 61), 1, 1)
+        return Kernel(self.seed, self.rng.choice([*GRIDS, longest, longest]), self.block, body)
 
     def name(self, prefix: str) -> str:
         return f"{prefix}{next(self.numbers)}_"

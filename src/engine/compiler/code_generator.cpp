@@ -6,8 +6,10 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -64,6 +66,20 @@ struct Diagnostics final : DiagnosticHandler {
   std::string errors;
 };
 
+/// LLVM's scheduler saves registers by finishing with one part of a gang before it starts on the
+/// next. In a polynomial each step waits for the last, so there the parts must stay side by side.
+bool is_mostly_polynomials(const Module& module) {
+  constexpr size_t kInstructionsPerStep = 24;
+  size_t steps = 0;
+  for (const Function& function : module) {
+    steps += count_if(instructions(function), [](const Instruction& instruction) {
+      using namespace PatternMatch;
+      return match(&instruction, m_Intrinsic<Intrinsic::fma>(m_Value(), m_Value(), m_Constant()));
+    });
+  }
+  return steps * kInstructionsPerStep > module.getInstructionCount();
+}
+
 std::string emit(TargetMachine& machine, Module& module, CodeGenFileType type) {
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
@@ -74,6 +90,7 @@ std::string emit(TargetMachine& machine, Module& module, CodeGenFileType type) {
   // Cores reorder instructions by themselves, and only a debugger looks for variables.
   steps->disablePass(&PostRASchedulerID);
   steps->disablePass(&MachineCombinerID);
+  if (is_mostly_polynomials(module)) steps->disablePass(&MachineSchedulerID);
   if (none_of(module.debug_compile_units(), [](const DICompileUnit* unit) {
         return unit->getEmissionKind() == DICompileUnit::FullDebug;
       })) {
