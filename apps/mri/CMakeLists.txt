@@ -1,0 +1,15 @@
+heddle_application(mri DEPENDS heddle-cublas)
+
+if(TARGET heddle-cufft)
+  target_link_libraries(app-mri PRIVATE heddle-cufft)
+  set_property(SOURCE cartesian.cpp APPEND PROPERTY COMPILE_DEFINITIONS MRI_HAS_CUFFT)
+endif()
+
+find_library(HEDDLE_ISMRMRD_LIBRARY ismrmrd)
+find_package(HDF5 QUIET COMPONENTS C)
+if(HEDDLE_ISMRMRD_LIBRARY AND HDF5_FOUND)
+  add_library(heddle::ismrmrd INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(heddle::ismrmrd INTERFACE ${HEDDLE_ISMRMRD_LIBRARY} HDF5::HDF5)
+  target_link_libraries(app-mri PRIVATE heddle::ismrmrd)
+  set_property(SOURCE io/ismrmrd_scan.cpp APPEND PROPERTY COMPILE_DEFINITIONS MRI_HAS_ISMRMRD)
+endif()

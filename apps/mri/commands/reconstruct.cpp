@@ -1,0 +1,156 @@
+// From a request to its files. The ranks take a frame each, in rounds, and the first collects them.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "common/files.h"
+#include "mri/commands/frame_worker.h"
+#include "mri/io/images.h"
+
+namespace mri {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// So that a long run does not end with nowhere to go, and a slip does not cost the raw data.
+void check_outputs(const Request& request) {
+  std::vector<fs::path> files;
+  for (const fs::path& name : request.outputs) {
+    std::ranges::copy(files_of(name), std::back_inserter(files));
+  }
+  if (!request.save_q.empty()) files.push_back(cfl_file(request.save_q));
+  for (const fs::path& file : files) {
+    for (const fs::path& input : {request.kspace, request.trajectory, request.maps,
+                                  request.density_weights, request.reference, request.load_q}) {
+      std::error_code missing;
+      if (!fs::equivalent(file, cfl_file(input), missing)) continue;
+      throw app::Error(fmt::format("{}: it is an input, and cannot be an output", file.string()));
+    }
+    if (std::ranges::count(files, file) > 1) {
+      throw app::Error(fmt::format("{}: it is named for two outputs", file.string()));
+    }
+    app::OutputFile trial(file);
+  }
+}
+
+/// Reads this rank's share of a series once, so that a bad frame is found before any work.
+void check_frames(const Request& request, const Inputs& inputs, const Ranks& ranks) {
+  if (inputs.frames() == 1) return;
+  bool shares_q = !request.save_q.empty() || !request.load_q.empty();
+  std::vector<Frequency> first_points = inputs.read(0).points;
+  for (size_t frame = ranks.index(); frame < inputs.frames(); frame += ranks.count()) {
+    if (inputs.read(frame).points == first_points || !shares_q) continue;
+    throw app::Error(fmt::format("{}: frame {} has a trajectory of its own, so no one Q serves all",
+                                 inputs.scan().trajectory_name, frame));
+  }
+}
+
+void choose_device(const Ranks& ranks) {
+  int devices = 1;
+  app::check(cudaGetDeviceCount(&devices));
+  app::check(cudaSetDevice(ranks.index_on_host() % devices));
+}
+
+void describe(const Inputs& inputs, const Ranks& ranks) {
+  auto counted = [](size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  cudaDeviceProp device{};
+  app::check(cudaGetDeviceProperties(&device, 0));
+  fmt::print(stderr, "{} voxels from {} samples, {} and {}, on {}{}\n", Shape(inputs.size()).text(),
+             inputs.most_samples(), counted(inputs.coils(), "coil"),
+             counted(inputs.frames(), "frame"), device.name,
+             ranks.count() > 1 ? fmt::format(" in each of {} ranks", ranks.count()) : "");
+}
+
+Images blank_images(const Request& request, const Inputs& inputs) {
+  Images images{inputs.scan().shape.with_frame(inputs.kept_size()), {}, request.voxel_size};
+  if (const auto& view = inputs.scan().field_of_view; view && !images.voxel_size) {
+    std::array<float, 3>& voxel = images.voxel_size.emplace();
+    for (int axis = 0; axis < 3; ++axis) voxel[axis] = (*view)[axis] / float(inputs.size()[axis]);
+  }
+  return images;
+}
+
+std::vector<Complex> crop(std::vector<Complex> image, Extent size, Extent kept) {
+  if (size == kept) return image;
+  auto margin = [&](int axis) { return size_t(size[axis] / 2 - kept[axis] / 2); };
+  std::vector<Complex> part;
+  for (size_t z = margin(2); z < margin(2) + kept.z; ++z) {
+    for (size_t y = margin(1); y < margin(1) + kept.y; ++y) {
+      const Complex* row = &image[(z * size.y + y) * size.x + margin(0)];
+      part.insert(part.end(), row, row + kept.x);
+    }
+  }
+  return part;
+}
+
+std::vector<Complex> make_frame(const Request& request, const Inputs& inputs, FrameWorker& worker,
+                                size_t frame) {
+  std::string label = inputs.frames() > 1 ? fmt::format("frame {}: ", frame) : "";
+  std::vector<Complex> image = worker.run(frame, inputs.read(frame), [&](const Progress& progress) {
+    if (request.quiet) return;
+    fmt::print(stderr, "{}iteration {} of {}, residual {:.2e}\n", label, progress.iteration,
+               request.solver.iterations, progress.residual);
+  });
+  if (!std::ranges::all_of(image, is_finite)) {
+    throw app::Error(fmt::format("{}: {}the image overflowed single precision: scale the data down",
+                                 inputs.scan().name, label));
+  }
+  return crop(std::move(image), inputs.size(), inputs.kept_size());
+}
+
+Images make_series(const Request& request, const Inputs& inputs, const Ranks& ranks) {
+  Images images = blank_images(request, inputs);
+  size_t frames = inputs.frames(), voxels = images.shape.frame_size();
+  std::optional<FrameWorker> worker;
+  for (size_t first = 0; first < frames; first += ranks.count()) {
+    int busy = int(std::min<size_t>(ranks.count(), frames - first));
+    std::vector<Complex> image;
+    ranks.together([&] {
+      if (ranks.index() >= busy) return;
+      if (!worker) worker.emplace(request, inputs);
+      image = make_frame(request, inputs, *worker, first + ranks.index());
+      // On a CPU, the results can then have its memory.
+      if (first + ranks.count() >= frames) worker.reset();
+      if (ranks.is_first()) images.voxels.resize(frames * voxels);
+    });
+    ranks.gather(image, busy, ranks.is_first() ? &images.voxels[first * voxels] : nullptr);
+  }
+  return images;
+}
+
+Inputs open_and_check(const Request& request, const Ranks& ranks) {
+  Inputs inputs(request);
+  if (ranks.is_first()) check_outputs(request);
+  choose_device(ranks);
+  MemoryNeed need = FrameWorker::memory_needed(request, inputs);
+  // Only the first rank holds the results.
+  need.host += double(inputs.frames()) * double(inputs.kept_size().count()) *
+               (sizeof(Complex) + sizeof(float)) / ranks.count_on_host();
+  require_memory(inputs.scan().name, need, ranks.count_on_host());
+  check_frames(request, inputs, ranks);
+  return inputs;
+}
+
+}  // namespace
+
+void reconstruct(const Request& request, const Ranks& ranks) {
+  auto start = std::chrono::steady_clock::now();
+  bool speaks = ranks.is_first() && !request.quiet;
+  std::unique_ptr<Inputs> inputs;
+  ranks.together([&] { inputs = std::make_unique<Inputs>(open_and_check(request, ranks)); });
+  if (speaks) describe(*inputs, ranks);
+  Images images = make_series(request, *inputs, ranks);
+  ranks.together([&] {
+    if (!ranks.is_first()) return;
+    for (const fs::path& name : request.outputs) write_images(name, images);
+  });
+  if (!speaks) return;
+  std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  fmt::print(stderr, "wrote {} after {:.2f} s\n", files_of(request.outputs[0])[0].string(),
+             taken.count());
+}
+
+}  // namespace mri

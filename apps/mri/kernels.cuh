@@ -1,0 +1,53 @@
+// What the kernels of the reconstruction share.
+#pragma once
+
+#include <source_location>
+
+#include "common/error.h"
+#include "mri/complex.h"
+#include "mri/geometry.h"
+
+namespace mri {
+
+constexpr int kBlock = 256;
+
+inline unsigned blocks_for(size_t threads, int block = kBlock) {
+  return (threads + block - 1) / block;
+}
+
+inline void check_launch(std::source_location where = std::source_location::current()) {
+  app::check(cudaGetLastError(), where);
+}
+
+__device__ inline int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+/// exp(2 pi i turns). Whole turns are dropped in double precision, so that none costs accuracy.
+__device__ inline Complex phasor(double turns) {
+  Complex result;
+  sincospif(2 * float(turns - rint(turns)), &result.im, &result.re);
+  return result;
+}
+
+/// A launch with a thread for each voxel, which needs no division to find it.
+struct VoxelLaunch {
+  explicit VoxelLaunch(Extent size)
+      : grid(blocks_for(size.x, block.x), blocks_for(size.y, block.y), size.z) {}
+
+  dim3 block{32, 8};
+  dim3 grid;
+};
+
+/// The calling thread's voxel in a VoxelLaunch.
+struct Voxel {
+  __device__ explicit Voxel(Extent size, int z = blockIdx.z)
+      : x(thread_index()),
+        y(blockIdx.y * blockDim.y + threadIdx.y),
+        z(z),
+        index((z * size.y + y) * size.x + x),
+        exists(x < size.x && y < size.y) {}
+
+  int x, y, z, index;
+  bool exists;
+};
+
+}  // namespace mri
