@@ -24,18 +24,28 @@ constexpr auto kStallTime = std::chrono::microseconds(200);
 
 std::atomic<uint64_t> launch_count = 0;
 
+/// A pointer that is not the start of its allocation may have been moved out of another, as when
+/// an array is made to begin at index 1. It could then be meant for any of them.
+bool is_unshared(uint64_t address, std::span<const uint64_t> arguments) {
+  const auto* pointer = reinterpret_cast<const std::byte*>(address);
+  std::optional<Allocation> allocation = find_allocation(pointer);
+  return allocation && allocation->begin == pointer && std::ranges::count(arguments, address) == 1;
+}
+
 LaunchFacts facts_of(const Launch& launch) {
   LaunchFacts facts = {.block_size = launch.block_size,
                        .only_arena_memory = !has_registered_memory(),
                        .only_small_allocations = !has_large_allocations()};
   uint64_t low_bits = 0;
-  size_t words = std::min<size_t>(launch.parameters.size() / sizeof(uint64_t), 64);
-  for (size_t i = 0; i < words; ++i) {
-    uint64_t word = 0;
-    std::memcpy(&word, &launch.parameters[i * sizeof word], sizeof word);
-    if (!arena().heap.contains(word)) continue;
+  std::array<uint64_t, 64> words = {};
+  auto given =
+      std::span(words).first(std::min(launch.parameters.size() / sizeof words[0], words.size()));
+  if (!given.empty()) std::memcpy(given.data(), launch.parameters.data(), given.size_bytes());
+  for (size_t i = 0; i < given.size(); ++i) {
+    if (!arena().heap.contains(words[i])) continue;
     facts.arena_parameters |= uint64_t{1} << i;
-    low_bits |= word;
+    if (is_unshared(words[i], given)) facts.unshared_parameters |= uint64_t{1} << i;
+    low_bits |= words[i];
   }
   // Finer steps would only make more variants.
   facts.parameter_alignment = low_bits % 16 == 0 ? 16 : low_bits % 4 == 0 ? 4 : 1;

@@ -16,6 +16,8 @@
 namespace heddle::engine {
 namespace {
 
+void forget_sharing(LaunchFacts& facts) { facts.unshared_parameters = 0; }
+
 void forget_block_size(LaunchFacts& facts) {
   bool is_flat = facts.block_size[1] == 1 && facts.block_size[2] == 1;
   facts.block_size = is_flat ? Dim3{0, 1, 1} : Dim3{};
@@ -31,7 +33,7 @@ void forget_parameters(LaunchFacts& facts) {
 constexpr struct {
   size_t variants;
   void (*forget)(LaunchFacts&);
-} kWeakenings[] = {{12, forget_block_size}, {16, forget_parameters}};
+} kWeakenings[] = {{6, forget_sharing}, {12, forget_block_size}, {16, forget_parameters}};
 
 /// A kernel of this length takes about a second to compile, which few facts would repay.
 constexpr size_t kLongKernel = 1500;
@@ -124,7 +126,9 @@ const Executable* Kernel::stopgap_for(LaunchFacts facts) {
 }
 
 LaunchFacts Kernel::worth_assuming(LaunchFacts facts) const {
-  if (length_ >= kLongKernel) facts.parameter_alignment = std::min(facts.parameter_alignment, 4U);
+  if (length_ < kLongKernel) return facts;
+  facts.parameter_alignment = std::min(facts.parameter_alignment, 4U);
+  forget_sharing(facts);
   return facts;
 }
 

@@ -55,6 +55,8 @@ struct LaunchFacts {
   Dim3 block_size = {};
   /// Bit i: the i-th 8-byte word of the parameters is an address in the arena.
   uint64_t arena_parameters = 0;
+  /// Those of them that are the start of an allocation, and that no other word repeats.
+  uint64_t unshared_parameters = 0;
   /// Each of those addresses is a multiple of this.
   uint32_t parameter_alignment = 1;
   /// No memory outside the arena is registered, so an address that fails the test is wild.

@@ -101,14 +101,14 @@ std::string digest(std::string_view bytes) {
 }
 
 std::string cache_key(const CompileRequest& request, std::string_view source_digest) {
-  const auto& [block_size, arena_parameters, parameter_alignment, only_arena_memory,
-               only_small_allocations] = request.facts;
-  return digest(
-      fmt::format("{}\n{} {}\n{} {} {} {} {}\n{} {} {} {}\n{}", compiler_identity(), source_digest,
-                  request.kernel, fmt::join(block_size, ","), arena_parameters, parameter_alignment,
-                  only_arena_memory, only_small_allocations, request.vector_unit->fingerprint,
-                  static_cast<int>(request.path), request.gang_width,
-                  static_cast<int>(request.probes), environment_text("HEDDLE_SKIP").value_or("")));
+  const auto& [block_size, arena_parameters, unshared_parameters, parameter_alignment,
+               only_arena_memory, only_small_allocations] = request.facts;
+  return digest(fmt::format(
+      "{}\n{} {}\n{} {} {} {} {} {}\n{} {} {} {}\n{}", compiler_identity(), source_digest,
+      request.kernel, fmt::join(block_size, ","), arena_parameters, unshared_parameters,
+      parameter_alignment, only_arena_memory, only_small_allocations,
+      request.vector_unit->fingerprint, static_cast<int>(request.path), request.gang_width,
+      static_cast<int>(request.probes), environment_text("HEDDLE_SKIP").value_or("")));
 }
 
 KernelCache::KernelCache() : KernelCache(open_cache_directory("kernels"), cache_limit_bytes()) {}

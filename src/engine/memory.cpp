@@ -25,11 +25,12 @@ uint64_t address_of(const void* pointer) { return reinterpret_cast<uint64_t>(poi
 
 uint64_t page_size() { return sysconf(_SC_PAGESIZE); }
 
-/// Arrays of the same power-of-two size would otherwise compete for the same cache sets.
+/// The end of one array is never the start of another, so a launch can tell which of them is meant.
+/// Large ones are skewed, as those of one size would compete for the same cache sets.
 uint64_t padded_size(uint64_t size) {
   if (events::needs().isolated_allocations) return round_up(size, page_size()) + page_size();
   constexpr uint64_t kSkew = 4096 + kAllocationAlignment;
-  return round_up(std::max<uint64_t>(size, 1), kAllocationAlignment) + (size >= 65536 ? kSkew : 0);
+  return round_up(size + 1, kAllocationAlignment) + (size >= 65536 ? kSkew : 0);
 }
 
 /// The heap is mapped a huge page at a time, as a GPU's is. A page stays mapped while some

@@ -1,7 +1,9 @@
 #include "simd/cost_model.h"
 
+#include <llvm/ADT/SmallSet.h>
 #include <llvm/IR/Instructions.h>
 
+#include "simd/prefetch.h"
 #include "simd/slope.h"
 #include "simd/strides.h"
 
@@ -22,6 +24,23 @@ bool is_ragged(const Loop& loop, const LaneShapes& shapes) {
     const auto* test = dyn_cast<ICmpInst>(cast<BranchInst>(block->getTerminator())->getCondition());
     return test == nullptr || !slope_per_thread(*test) || slope_per_thread(*test) > kWarpSize;
   });
+}
+
+/// The arrays in which each thread walks along a long row of its own, as in a matrix-vector
+/// product.
+unsigned count_walked_arrays(const Loop& loop) {
+  constexpr uint64_t kShortestRow = 512;
+  SmallSet<const MDNode*, 4> arrays;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& access : *block) {
+      const Value* address = getLoadStorePointerOperand(&access);
+      if (address == nullptr || getLoadStoreAddressSpace(&access) != ir::kGlobal) continue;
+      uint64_t step = slope_per_round(*address, loop).value_or(0);
+      if (step != 0 && step <= kFarthestNeighbor && slope_per_thread(*address) >= kShortestRow)
+        arrays.insert(access.getMetadata(LLVMContext::MD_alias_scope));
+    }
+  }
+  return arrays.size();
 }
 
 /// Scalar code gets most of it for nothing, in its addressing modes and loop counters.
@@ -87,6 +106,10 @@ unsigned choose_gang_width(const Function& kernel, const LaneShapes& shapes,
       most_live_bytes(shapes) * width >
       uint64_t{kLiveValuesPerRegister} * options.register_count * options.register_bytes;
   if (has_ragged_loop || is_crowded || kernel.getInstructionCount() > kLargeKernel) width /= 2;
+  for (const Loop* loop : shapes.schedule().loops().getLoopsInPreorder()) {
+    if (unsigned arrays = count_walked_arrays(*loop); arrays != 0)
+      width = std::min(width, bit_floor(kMostFollowedStreams / arrays));
+  }
   if (uint64_t threads = volume(options.block_size); threads != 0) {
     width = std::min<uint64_t>(width, PowerOf2Ceil(threads));
   }

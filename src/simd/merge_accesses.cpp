@@ -1,6 +1,7 @@
 #include "simd/merge_accesses.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -30,9 +31,12 @@ struct Place : BaseAndOffset {
     return !is_apart_from(other) && !other.is_apart_from(*this);
   }
 
-  /// Shared memory is never reached through a global pointer.
   bool is_apart_from(const Place& other) const {
-    return getLoadStoreAddressSpace(access) == ir::kGlobal && is_block_private(*other.base);
+    // Shared memory is never reached through a global pointer.
+    if (getLoadStoreAddressSpace(access) == ir::kGlobal && is_block_private(*other.base))
+      return true;
+    return !ScopedNoAliasAAResult::mayAliasInScopes(access->getAAMetadata().Scope,
+                                                    other.access->getAAMetadata().NoAlias);
   }
 
   Instruction* access;

@@ -11,7 +11,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr size_t kMostFollowedStreams = 16;
 constexpr int64_t kStreamBytes = 256;
 
 }  // namespace

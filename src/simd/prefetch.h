@@ -6,6 +6,9 @@
 
 namespace heddle::simd {
 
+/// A core's own prefetchers follow about this many runs of addresses at once.
+inline constexpr unsigned kMostFollowedStreams = 16;
+
 /// Metadata on a load or store: if it is contiguous, a later gang will want the bytes that follow.
 inline constexpr llvm::StringLiteral kPrefetchAhead = "heddle.prefetch_ahead";
 

@@ -60,6 +60,10 @@ class MaskSpreader {
     if (isa<PHINode>(mask)) return builder.CreatePHI(spread_type(mask), mask.getNumOperands());
     if (!combines_masks(mask)) {
       builder.SetInsertPoint(mask.getNextNode());
+      if (Value* bit = getSplatValue(&mask)) {
+        return builder.CreateVectorSplat(cast<VectorType>(mask.getType())->getElementCount(),
+                                         builder.CreateSExt(bit, builder.getInt32Ty()));
+      }
       return builder.CreateSExt(&mask, spread_type(mask));
     }
     auto operand = [&](unsigned index) { return spread_form(builder, mask.getOperand(index)); };

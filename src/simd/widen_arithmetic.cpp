@@ -121,6 +121,15 @@ class ArithmeticWidener : public InstVisitor<ArithmeticWidener, Value*> {
   bool is_uniform(Value* value) const { return gang_.shapes[*value].is_uniform(); }
   Value* operand(Instruction& user, unsigned index) { return gang_.vector(user.getOperand(index)); }
 
+  /// Without mask registers there is no such conversion, and LLVM's makes two signed ones. Adding
+  /// 2^52 to a whole number leaves it in the low bits.
+  Value* to_unsigned(Value* real, Type* type) {
+    if (gang_.options.has_mask_registers) return gang_.CreateFPToUI(real, type);
+    Value* biased = gang_.CreateFAdd(gang_.CreateUnaryIntrinsic(Intrinsic::trunc, real),
+                                     ConstantFP::get(real->getType(), 0x1p52));
+    return gang_.CreateTrunc(gang_.CreateBitCast(biased, type->getWithNewBitWidth(64)), type);
+  }
+
   /// No vector unit divides integers, but doubles hold 32-bit quotients exactly, and do not trap.
   Value* divide(BinaryOperator& division) {
     Type* type = division.getType();
@@ -145,7 +154,7 @@ class ArithmeticWidener : public InstVisitor<ArithmeticWidener, Value*> {
       real = gang_.CreateFDiv(real, to_real(gang_.vector(divisor)));
     }
     Value* quotient = is_signed ? gang_.CreateFPToSI(real, dividend->getType())
-                                : gang_.CreateFPToUI(real, dividend->getType());
+                                : to_unsigned(real, dividend->getType());
     if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
     return gang_.CreateSub(dividend, gang_.CreateMul(quotient, gang_.vector(divisor)));
   }

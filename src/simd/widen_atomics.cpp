@@ -25,6 +25,11 @@ std::optional<RecurKind> merging_reduction(AtomicRMWInst::BinOp operation) {
   }
 }
 
+bool is_idempotent(AtomicRMWInst::BinOp operation) {
+  std::optional<RecurKind> kind = merging_reduction(operation);
+  return kind && kind != RecurKind::Add && kind != RecurKind::Xor;
+}
+
 class AtomicUpdate {
  public:
   AtomicUpdate(GangEmitter& gang, AtomicRMWInst& update)
@@ -58,11 +63,23 @@ class AtomicUpdate {
  private:
   /// One core owns a block, so its private memory needs no lock.
   Value* apply(Value* address, Value* operand) {
-    if (!is_private_) return gang_.emit_copy(update_, {address, operand});
+    if (!is_private_) return apply_locked(address, operand);
     Value* old = gang_.CreateAlignedLoad(type_, address, update_.getAlign());
     gang_.CreateAlignedStore(buildAtomicRMWValue(update_.getOperation(), gang_, old, operand),
                              address, update_.getAlign());
     return old;
+  }
+
+  /// A minimum or a flag seldom changes, and only reading it leaves its line in every core's cache.
+  Value* apply_locked(Value* address, Value* operand) {
+    auto locked = [&] { return gang_.emit_copy(update_, {address, operand}); };
+    if (!is_idempotent(update_.getOperation()) ||
+        update_.getOrdering() != AtomicOrdering::Monotonic)
+      return locked();
+    LoadInst* seen = gang_.CreateAlignedLoad(type_, address, update_.getAlign());
+    seen->setAtomic(AtomicOrdering::Monotonic);
+    Value* updated = buildAtomicRMWValue(update_.getOperation(), gang_, seen, operand);
+    return gang_.emit_choice(gang_.CreateICmpNE(updated, seen), locked, [&] { return seen; });
   }
 
   void update_each_place(const IndexedAddress& address) {
@@ -71,9 +88,9 @@ class AtomicUpdate {
       Value* old = apply(address.emit(index(lane)), operand_(lane));
       if (results_) gang_.write(*results_, lane, old);
     };
+    if (is_private_) return gang_.for_each_active_lane_unrolled(update_lane);
     // Beside a locked instruction, the loop costs nothing.
-    if (!is_private_) return gang_.for_each_active_lane(update_lane);
-    gang_.for_each_active_lane_unrolled(update_lane);
+    gang_.for_each_active_lane(update_lane);
   }
 
   /// Applies the lanes in order to a copy, and publishes it with one compare-and-swap. Unlike a

@@ -98,7 +98,7 @@ TEST_F(Cache, MayBeImpossibleToCreate) {
 
 TEST(CacheKey, DependsOnEveryPartOfTheRequest) {
   std::vector<host::VectorUnit> units = host::known_vector_units();
-  std::vector<CompileRequest> requests(10, {.kernel = "a", .vector_unit = &units.front()});
+  std::vector<CompileRequest> requests(11, {.kernel = "a", .vector_unit = &units.front()});
   requests[1].kernel = "b";
   requests[2].facts.block_size = {32, 1, 1};
   requests[3].facts.arena_parameters = 1;
@@ -108,6 +108,7 @@ TEST(CacheKey, DependsOnEveryPartOfTheRequest) {
   requests[7].path = PathChoice::SingleThread;
   requests[8].gang_width = 8;
   requests[9].facts.parameter_alignment = 16;
+  requests[10].facts.unshared_parameters = 1;
   std::set<std::string> keys = {cache_key(requests[0], "other source")};
   for (const CompileRequest& request : requests) keys.insert(cache_key(request, "source"));
   EXPECT_EQ(keys.size(), requests.size() + 1);

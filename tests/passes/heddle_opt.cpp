@@ -84,12 +84,17 @@ engine::LaunchFacts launch_facts() {
   if (cautious) return {};
   return {.block_size = block_size(),
           .arena_parameters = 0b11,
+          .unshared_parameters = 0b11,
           .parameter_alignment = 16,
           .only_arena_memory = true};
 }
 
 void recover_pointers(Module& module) {
   for (Function* kernel : kernels_of(module)) engine::recover_pointers(*kernel);
+}
+
+void separate_arrays(Module& module) {
+  for (Function* kernel : kernels_of(module)) engine::separate_arrays(*kernel, launch_facts());
 }
 
 void lower_arithmetic(Module& module) {
@@ -108,6 +113,7 @@ const std::map<std::string, Pass> kPasses = {
     {"bound-indices", {[](Module& m) { engine::bound_indices(m, block_size()); }}},
     {"inline", {[](Module& m) { engine::inline_calls(m, [](Function&) {}); }}},
     {"recover-pointers", {recover_pointers}},
+    {"separate-arrays", {separate_arrays}},
     {"check-alignment", {[](Module& m) { engine::check_alignment(m, launch_facts()); }}},
     {"check-addresses", {[](Module& m) { engine::check_addresses(m, launch_facts()); }}},
     {"interleave-threads", {engine::interleave_threads}},

@@ -22,6 +22,7 @@ void compile(const ptx::Module& module, std::string_view kernel, const Dim3& blo
       .kernel = kernel,
       .facts = {.block_size = block_size,
                 .arena_parameters = ~uint64_t{0},
+                .unshared_parameters = ~uint64_t{0},
                 .parameter_alignment = 16,
                 .only_arena_memory = true,
                 .only_small_allocations = true},

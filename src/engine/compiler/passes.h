@@ -32,6 +32,12 @@ llvm::Function* call_by_value(llvm::Function& function);
 ///   %i = ptrtoint %array; %j = add %i, %x; %p = inttoptr %j   =>   %p = getelementptr %array, %x
 bool recover_pointers(llvm::Function& function);
 
+/// Tells LLVM that accesses through parameters in different allocations do not overlap, as
+/// `__restrict__` would have. Gives whether that may let an access leave a loop.
+///
+/// Before: recover_pointers.
+bool separate_arrays(llvm::Function& kernel, const LaunchFacts& facts);
+
 /// Traps before an access that a constant or a kernel parameter makes misaligned. Testing the
 /// others would slow down correct kernels.
 void check_alignment(llvm::Module& module, const LaunchFacts& facts);

@@ -126,6 +126,11 @@ CompiledKernel compile_kernel(const CompileRequest& request) {
       for (int i = 0; i < kMaxRecoveryRounds && recover_pointers(function); ++i) clean_up(function);
     }
   });
+  run.optional("separate-arrays", [&] {
+    if (debugged || !result.sites.empty() || !separate_arrays(kernel, request.facts)) return;
+    run.run_llvm("early-cse<memssa>,loop-mssa(licm<no-allowspeculation>)", kernel);
+    clean_up(kernel);
+  });
   run("check-alignment", [&] { check_alignment(module, request.facts); });
   // While still scalar, so that the vectoriser can tell which checks are the same for a whole gang.
   run("check-addresses", [&] { check_addresses(module, request.facts); });
