@@ -1,6 +1,7 @@
 #include "simd/cost_model.h"
 
 #include <llvm/ADT/SmallSet.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include "simd/prefetch.h"
@@ -41,6 +42,15 @@ unsigned count_walked_arrays(const Loop& loop) {
     }
   }
   return arrays.size();
+}
+
+/// Each row of a gang has scalar code of its own for each address, as in a stencil.
+bool is_mostly_addresses(const Function& kernel) {
+  constexpr unsigned kInstructionsPerAccess = 14;
+  unsigned accesses = count_if(instructions(kernel), [](const Instruction& access) {
+    return isa<LoadInst, StoreInst>(access) && getLoadStoreAddressSpace(&access) == ir::kGlobal;
+  });
+  return accesses * kInstructionsPerAccess >= kernel.getInstructionCount();
 }
 
 /// Scalar code gets most of it for nothing, in its addressing modes and loop counters.
@@ -110,6 +120,9 @@ unsigned choose_gang_width(const Function& kernel, const LaneShapes& shapes,
     if (unsigned arrays = count_walked_arrays(*loop); arrays != 0)
       width = std::min(width, bit_floor(kMostFollowedStreams / arrays));
   }
+  if (options.block_size[0] == kNarrowestGang && shapes.schedule().loops().empty() &&
+      is_mostly_addresses(kernel))
+    width = kNarrowestGang;
   if (uint64_t threads = volume(options.block_size); threads != 0) {
     width = std::min<uint64_t>(width, PowerOf2Ceil(threads));
   }

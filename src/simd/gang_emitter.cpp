@@ -7,6 +7,8 @@
 
 #include "support/error.h"
 
+#include "simd/masks.h"
+
 namespace heddle::simd {
 
 using namespace llvm;
@@ -204,11 +206,7 @@ Value* GangEmitter::from_bits(Value* bits) {
   if (options.has_mask_registers && !isa<Constant>(bits)) {
     return CreateBitCast(CreateTrunc(bits, getIntNTy(layout.width)), wide_type(getInt1Ty()));
   }
-  // Left to itself, LLVM may insert the bits one by one.
-  SmallVector<Constant*, kWarpSize> lanes;
-  for (unsigned lane = 0; lane < layout.width; ++lane) lanes.push_back(getInt32(1U << lane));
-  Constant* own_bits = ConstantVector::get(lanes);
-  return CreateICmpEQ(CreateAnd(splat(bits, layout.width), own_bits), own_bits);
+  return compare_with_lane_bits(*this, bits, layout.width);
 }
 
 Value* GangEmitter::active_bits(unsigned row) {

@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "simd/gang_emitter.h"
+#include "simd/masks.h"
 #include "simd/shape_rules.h"
 
 namespace heddle::simd {
@@ -24,10 +25,6 @@ bool compares_count_with_bound(const ICmpInst& comparison, const LaneShapes& sha
   return (type->isIntegerTy(32) || type->isIntegerTy(64)) &&
          ((counts_up(left) && right.is_constant_along_rows()) ||
           (counts_up(right) && left.is_constant_along_rows()));
-}
-
-bool combines_masks(const Instruction& instruction) {
-  return isa<PHINode, SelectInst, FreezeInst>(instruction) || instruction.isBitwiseLogicOp();
 }
 
 /// The columns of one row at which `count` passes a test against `bound`.

@@ -3,8 +3,11 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
+
+#include "simd/masks.h"
 
 namespace heddle::simd {
 namespace {
@@ -16,10 +19,21 @@ bool is_mask(const Value& value) {
   return value.getType()->isVectorTy() && value.getType()->isIntOrIntVectorTy(1);
 }
 
-/// Whether the instruction only makes a mask out of other masks.
-bool combines_masks(const Instruction& instruction) {
-  return is_mask(instruction) &&
-         (isa<PHINode, SelectInst, FreezeInst>(instruction) || instruction.isBitwiseLogicOp());
+/// Rewrites the masks that come from bits in memory or in a register.
+void unpack_masks(Function& function) {
+  for (Instruction& mask : make_early_inc_range(instructions(function))) {
+    if (!is_mask(mask) || !isa<LoadInst, BitCastInst>(mask)) continue;
+    unsigned lanes = cast<FixedVectorType>(mask.getType())->getNumElements();
+    if (!is_contained({8U, 16U, 32U}, lanes)) continue;
+    IRBuilder<> builder(&mask);
+    Type* packed = builder.getIntNTy(lanes);
+    Value* bits = isa<LoadInst>(mask)
+                      ? builder.CreateAlignedLoad(packed, mask.getOperand(0), Align())
+                      : builder.CreateBitCast(mask.getOperand(0), packed);
+    mask.replaceAllUsesWith(
+        compare_with_lane_bits(builder, builder.CreateZExt(bits, builder.getInt32Ty()), lanes));
+    mask.eraseFromParent();
+  }
 }
 
 class MaskSpreader {
@@ -131,7 +145,7 @@ class MaskSpreader {
     for (Use& use : make_early_inc_range(mask.uses())) {
       auto* user = cast<Instruction>(use.getUser());
       bool is_at_hand = !combines_masks(mask) && user->getParent() == mask.getParent();
-      if (user == wide || combines_masks(*user) || is_at_hand) continue;
+      if (user == wide || (is_mask(*user) && combines_masks(*user)) || is_at_hand) continue;
       use.set(IRBuilder<>(user).CreateIsNeg(wide));
     }
   }
@@ -144,6 +158,7 @@ class MaskSpreader {
 
 void spread_masks(Function& function, unsigned register_bytes) {
   removeUnreachableBlocks(function);
+  unpack_masks(function);
   MaskSpreader(register_bytes / sizeof(uint32_t)).run(function);
 }
 

@@ -6,8 +6,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "ir/builtins.h"
+#include "ir/polls.h"
 #include "ir/probe_calls.h"
-#include "simd/waiting_loops.h"
 
 namespace heddle::simd {
 namespace {
@@ -29,7 +29,7 @@ std::optional<std::string_view> needs_own_thread(const Instruction& instruction)
     return "synchronizes with other threads";
   }
   if (ir::is_probe(instruction)) return "is observed";
-  if (is_poll(instruction) || builtin == Builtin::Yield) return "may wait for other threads";
+  if (ir::is_poll(instruction) || builtin == Builtin::Yield) return "may wait for other threads";
   return std::nullopt;
 }
 

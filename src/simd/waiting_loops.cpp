@@ -5,7 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
-#include "ir/builtins.h"
+#include "ir/polls.h"
 #include "simd/control_flow.h"
 
 namespace heddle::simd {
@@ -48,7 +48,7 @@ bool is_retry(const Instruction& poll, const Loop& loop) {
 /// Follows the exits' conditions back through the loop's data, branches and memory.
 bool may_be_waiting(const Loop& loop, const LoopInfo& loops, const DominatorTree& dominators) {
   auto polls = [&](const Instruction& instruction) {
-    return is_poll(instruction) &&
+    return ir::is_poll(instruction) &&
            !is_retry(instruction, *loops.getLoopFor(instruction.getParent()));
   };
   // After a fence or a sleep, even a plain load may see something new.
@@ -98,12 +98,6 @@ bool meets_in_every_round(const Loop& loop, const DominatorTree& dominators) {
 }
 
 }  // namespace
-
-bool is_poll(const Instruction& instruction) {
-  if (instruction.use_empty()) return false;
-  return instruction.isVolatile() || instruction.isAtomic() ||
-         is_call_of(instruction, Builtin::Nanoseconds);
-}
 
 void suspend_waiting_loops(Function& kernel) {
   DominatorTree dominators(kernel);

@@ -2,13 +2,9 @@
 
 namespace llvm {
 class Function;
-class Instruction;
-}  // namespace llvm
+}
 
 namespace heddle::simd {
-
-/// Whether the instruction reads something that another thread, the host or time may change.
-bool is_poll(const llvm::Instruction& instruction);
 
 /// Makes each loop that may be waiting for someone else give way after some rounds. It calls
 /// Builtin::Suspend, or only Builtin::Yield if its barriers already let the block's threads run.

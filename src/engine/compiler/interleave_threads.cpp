@@ -1,10 +1,10 @@
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CycleInfo.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "engine/compiler/ir_helpers.h"
 #include "engine/compiler/passes.h"
+#include "ir/polls.h"
 #include "ir/probe_calls.h"
 
 namespace heddle::engine {
@@ -13,26 +13,14 @@ namespace {
 using namespace llvm;
 using ir::Builtin;
 
-bool is_volatile_access(Instruction& instruction) {
-  Value* pointer = getLoadStorePointerOperand(&instruction);
-  return pointer != nullptr && instruction.isVolatile() &&
-         !isa<AllocaInst>(getUnderlyingObject(pointer));
-}
-
-/// Whether the result may change while this thread does nothing.
-bool watches(Instruction& instruction) {
-  return !instruction.use_empty() && (instruction.isAtomic() || is_volatile_access(instruction) ||
-                                      ir::is_call_of(instruction, Builtin::Nanoseconds));
-}
-
-bool keeps_step(Instruction& instruction) {
+bool keeps_step(const Instruction& instruction) {
   return ir::is_call_of(instruction, Builtin::ActiveMask) || ir::is_probe(instruction);
 }
 
 /// Finds a kind of instruction, in a loop or in the functions that it calls.
 class Finder {
  public:
-  Finder(Module& module, bool (*matches)(Instruction&)) : matches_(matches) {
+  Finder(Module& module, bool (*matches)(const Instruction&)) : matches_(matches) {
     for (bool grew = true; grew;) {
       grew = false;
       for (Function& function : module) {
@@ -56,7 +44,7 @@ class Finder {
     });
   }
 
-  bool (*matches_)(Instruction&);
+  bool (*matches_)(const Instruction&);
   SmallPtrSet<Function*, 8> functions_;
 };
 
@@ -92,12 +80,12 @@ void mark_loops(Function& function, const Finder& watching, const Finder& steppi
 void interleave_threads(Module& module) {
   for (Function& function : module) {
     for (Instruction* instruction : instructions_of(function)) {
-      if (!is_volatile_access(*instruction)) continue;
+      if (!ir::is_volatile_access(*instruction)) continue;
       IRBuilder<> builder(instruction);
       ir::call_builtin(builder, Builtin::ActiveMask);
     }
   }
-  Finder watching(module, watches);
+  Finder watching(module, ir::is_poll);
   Finder stepping(module, keeps_step);
   for (Function& function : module) {
     if (!function.isDeclaration()) mark_loops(function, watching, stepping);
