@@ -1,5 +1,6 @@
 #include "simd/cuts.h"
 
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -13,6 +14,8 @@ using namespace llvm;
 using ir::Builtin;
 
 constexpr unsigned kMostCopies = 2;
+/// Where a join would part lanes that have not had to wait, which slows them down.
+constexpr unsigned kMostCopiesToKeepLanes = 3;
 
 SmallVector<const BasicBlock*> blocks_of(ArrayRef<Cut> cuts, Cut::Kind kind,
                                          BasicBlock* Cut::* end) {
@@ -49,6 +52,18 @@ BlockSet find_loops_entered_midway(ArrayRef<Cut> cuts, const LaneShapes& shapes)
       headers.insert(loop->getHeader());
   }
   return headers;
+}
+
+/// The blocks after a wait in which lanes can part, as no warp operation expects them together.
+BlockSet find_independent_blocks(ArrayRef<Cut> cuts) {
+  BlockSet blocks = find_unordered_blocks(cuts);
+  BlockSet barriers(from_range, blocks_of(cuts, Cut::Kind::Barrier, &Cut::stop));
+  auto meetings = to_vector(make_filter_range(
+      blocks, [](const BasicBlock* block) { return any_of(*block, is_rendezvous); }));
+  set_subtract(blocks, leading_to(meetings, [&](const BasicBlock& block) {
+                 return barriers.contains(&block);
+               }));
+  return blocks;
 }
 
 bool makes_cut(const Instruction& instruction) {
@@ -137,6 +152,7 @@ void add_joins(std::vector<Cut>& cuts, const LaneShapes& shapes) {
                   [](const BasicBlock* other) { return other->size() == 1 && succ_empty(other); });
   };
   BlockSet entered_midway = find_loops_entered_midway(cuts, shapes);
+  BlockSet independent = find_independent_blocks(cuts);
   BlockSet starts = {schedule.steps().front().block};
   for (const Cut& cut : cuts) starts.insert(cut.resume);
 
@@ -152,7 +168,9 @@ void add_joins(std::vector<Cut>& cuts, const LaneShapes& shapes) {
       for (const BasicBlock* predecessor : predecessors(block))
         reaching.insert_range(regions[predecessor]);
       bool needs_join = reaching.size() > kMostCopies || entered_midway.contains(block);
-      if (needs_join && may_join(*block) && starts.insert(block).second) {
+      bool parts_lanes = reaching.size() > kMostCopiesToKeepLanes && independent.contains(block) &&
+                         !succ_empty(block);
+      if ((parts_lanes || (needs_join && may_join(*block))) && starts.insert(block).second) {
         joins.push_back(block);
       }
       if (starts.contains(block)) reaching = {block};

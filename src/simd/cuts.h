@@ -54,7 +54,8 @@ Synchrony analyze_synchrony(llvm::ArrayRef<Cut> cuts, const LaneShapes& block_sh
 /// Adds joins so that, where possible, no block before a barrier or after a wait lies in more than
 /// two regions, which keeps code size linear in the number of conditional cuts. A loop whose
 /// barrier is conditional may get one at its header. A join goes only where `shapes` shows that it
-/// parts no lanes. After: the schedule of `shapes` is stale.
+/// parts no lanes, or where a wait may have parted them already. After: the schedule of `shapes` is
+/// stale.
 void add_joins(std::vector<Cut>& cuts, const LaneShapes& shapes);
 
 }  // namespace heddle::simd

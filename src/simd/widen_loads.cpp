@@ -117,14 +117,24 @@ class GangLoad : GangAccess {
       indices = gang_.blend(gang_.mask(), indices, gang_.splat(safe, layout_.width));
     }
     LaneBuffer index_buffer = gang_.spill(indices, index_type);
+    auto load_lanes = [&](const LaneBuffer& group, unsigned count) {
+      SmallVector<Value*> values;
+      for (unsigned i = 0; i < count; ++i) {
+        Value* index = gang_.read(group, gang_.getInt32(i));
+        values.push_back(emit_load(type_, address.emit(index)));
+      }
+      return pack(values);
+    };
+    // Records stay in registers: they would be stored one by one and reloaded two or more at a
+    // time, and such a load waits until the stores have reached the cache.
+    if (type_->isVectorTy() && !gang_.keeps_code_small)
+      return load_lanes(index_buffer, layout_.width);
+
     LaneBuffer results = gang_.allocate(type_);
     gang_.for_each_group(kUnrolledLanes, [&](Value* first) {
       LaneBuffer group = {index_type, gang_.lane_address(index_buffer, first)};
-      SmallVector<Value*> values;
-      for (unsigned i = 0; i < kUnrolledLanes; ++i) {
-        values.push_back(emit_load(type_, address.emit(gang_.read(group, gang_.getInt32(i)))));
-      }
-      gang_.CreateAlignedStore(pack(values), gang_.lane_address(results, first), Align());
+      gang_.CreateAlignedStore(load_lanes(group, kUnrolledLanes),
+                               gang_.lane_address(results, first), Align());
     });
     return gang_.reload(results);
   }

@@ -58,7 +58,7 @@ ATOMICS = [
     "atomicAdd(&totals[0], $0);",
     "atomicAdd(&totals[$0 % 16], $1);",
     "atomicMax(&totals[16 + $0 % 16], $1);",
-    "atomicMin((int*)&totals[32 + bid], int($0));",
+    "atomicMin((int*)&totals[32 + bid % 16], int($0));",
     "atomicXor(&totals[48 + lane], $0);",
     "atomicAdd((u64*)&totals[80] + $0 % 4, u64($1) << 8);",
     "atomicAdd(&tally[$0 % 16], $1);",
@@ -139,6 +139,7 @@ class Generator:
         self.uses_returns = rng.random() < 0.4
         self.uses_gotos = rng.random() < 0.4
         self.uses_atomics = rng.random() < 0.4
+        self.uses_waits = rng.random() < (0.6 if self.uses_warps else 0.15)
 
     def kernel(self) -> Kernel:
         mask = "warp" if math.prod(self.block) % 32 else "~0u"
@@ -176,6 +177,7 @@ class Generator:
             self.global_access: 3,
             self.shared_write: 2 * (self.uses_barriers and not place.sharing),
             self.atomic: 1.5 * self.uses_atomics,
+            self.wait: 3 * self.uses_waits,
             self.barrier: 2 * barriers,
             self.warp_operation: 5 * warps,
             self.jump: 3 * bool(place.jumps),
@@ -201,6 +203,12 @@ class Generator:
 
     def atomic(self, place: Place) -> Node:
         return self.values(place).fill(self.rng.choice(ATOMICS), depth=1)
+
+    def wait(self, place: Place) -> Node:
+        """Looks like a wait for another thread, and often lasts long enough to be suspended."""
+        rounds = self.rng.choice(["$0 % 150", "70 + $0 % 4 * 9", "$0 % 8 == 0 ? 200 : 0"])
+        text = f"timers[tid] = {rounds};\nwhile (timers[tid] != 0) timers[tid] = timers[tid] - 1;"
+        return self.values(place).fill(text, depth=1)
 
     def barrier(self, place: Place) -> Node:
         return self.values(place).fill(self.rng.choice(BARRIERS), depth=1)

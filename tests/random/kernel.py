@@ -43,6 +43,7 @@ DEFINITIONS = {
     "shared32": "__shared__ u32 shared32[kBlock];\nshared32[tid] = gid * gid;",
     "shared64": "__shared__ u64 shared64[kBlock];\nshared64[tid] = in64[gid];",
     "shared128": "__shared__ float4 shared128[kBlock];\nshared128[tid] = in128[gid];",
+    "timers": "__shared__ volatile u32 timers[kBlock];",
     "slots": "u32* slots = board + bid * kBlock;",
     "a": "u32 a = in32[gid];",
     "b": "u32 b = gid;",
