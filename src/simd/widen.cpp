@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "ir/cold_path.h"
 #include "ir/probe_calls.h"
 #include "simd/widen_arithmetic.h"
 #include "simd/widen_events.h"
@@ -16,6 +17,16 @@ namespace {
 
 using namespace llvm;
 using ir::Builtin;
+
+std::string explain_replication(const Instruction& instruction) {
+  if (const auto* call = dyn_cast<CallInst>(&instruction)) {
+    if (call->hasFnAttr(Attribute::AlwaysInline))
+      return "this loop mostly gathers, so it runs one lane at a time";
+    if (ir::is_cold_path(call->getCalledOperand()->getName()))
+      return "this function runs one lane at a time, but only for rare arguments";
+  }
+  return fmt::format("this {} runs one lane at a time", instruction.getOpcodeName());
+}
 
 /// Writes the gang's blocks in front of the thread's, and then deletes those.
 class Widener {
@@ -100,11 +111,7 @@ class Widener {
     if (auto* update = dyn_cast<AtomicRMWInst>(&instruction))
       return widen_atomic_update(gang_, *update);
     if (Value* wide = widen_arithmetic(gang_, instruction)) return wide;
-    const auto* call = dyn_cast<CallInst>(&instruction);
-    bool is_loop = call != nullptr && call->hasFnAttr(Attribute::AlwaysInline);
-    gang_.remark(is_loop
-                     ? "this loop mostly gathers, so it runs one lane at a time"
-                     : fmt::format("this {} runs one lane at a time", instruction.getOpcodeName()));
+    gang_.remark(explain_replication(instruction));
     return gang_.replicate(instruction);
   }
 
