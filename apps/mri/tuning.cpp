@@ -19,12 +19,12 @@ Tuning Tuning::for_current_device() {
   constexpr Tuning kCpu{.column_lanes = 16,
                         .row_lanes = 16,
                         .workers = 1,
-                        .coalesce_rows = false,
-                        .slab_bytes = 8 << 20};
+                        .vector_unit = true,
+                        .slab_bytes = 4 << 20};
   constexpr Tuning kGpu{.column_lanes = 16,
                         .row_lanes = 16,
                         .workers = 16,
-                        .coalesce_rows = true,
+                        .vector_unit = false,
                         .slab_bytes = 128 << 20};
   return device_is_cpu() ? kCpu : kGpu;
 }

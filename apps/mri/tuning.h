@@ -14,8 +14,8 @@ struct Tuning {
   int row_lanes;
   /// The threads that share the butterflies of one line.
   int workers;
-  /// Neighboring threads read along a row, and not one row each.
-  bool coalesce_rows;
+  /// The FFT's shared memory is laid out for a CPU's vector unit, and not for a GPU's banks.
+  bool vector_unit;
   /// How much of a spectrum is in flight at once. It should stay in a cache.
   size_t slab_bytes;
 

@@ -11,10 +11,15 @@
 namespace mri {
 namespace {
 
+using WarpColumns = Layout<false, false>;
+using WarpRows = Layout<true, false>;
+using VectorColumns = Layout<false, true>;
+using VectorRows = Layout<true, true>;
+
 /// Finds the block's lines, with and without padding. blockIdx.y counts the batch.
-template <Access kAccess>
+template <class Layout>
 struct Lines {
-  static constexpr bool kAreColumns = kAccess == Access::kColumns;
+  static constexpr bool kAreColumns = !Layout::kAreRows;
 
   __device__ Lines(const LinePlan& plan, int count) : points(plan.points), count(count) {
     int first = blockIdx.x * blockDim.x;
@@ -24,8 +29,13 @@ struct Lines {
         kAreColumns ? earlier * plan.length + first : spectrum_index(first, 0, plan.length);
   }
 
-  /// Rows come in whole blocks.
+  /// The last block of columns may have idle lanes, which transform zeros.
+  __device__ Complex load(const Complex* at) const { return has_own() ? *at : Complex{}; }
+  __device__ void store(Complex* at, Complex value) const {
+    if (has_own()) *at = value;
+  }
   __device__ bool has_own() const { return !kAreColumns || thread_index() < count; }
+
   __device__ size_t point(int lane, int n) const {
     return start + (kAreColumns ? n * count + lane : lane * points + n);
   }
@@ -38,53 +48,49 @@ struct Lines {
   size_t start, spectrum_start;
 };
 
-template <Access kAccess>
+template <class Layout>
 __global__ void forward_lines(LinePlan plan, const Complex* __restrict__ input,
                               Complex* __restrict__ spectra, int count) {
-  Lines<kAccess> lines(plan, count);
-  if (lines.has_own()) {
-    outer_forward<kAccess>(plan, [&](int lane, int n) { return input[lines.point(lane, n)]; });
-  }
+  Lines<Layout> lines(plan, count);
+  outer_forward<Layout>(plan,
+                        [&](int lane, int n) { return lines.load(input + lines.point(lane, n)); });
   __syncthreads();
-  if (!lines.has_own()) return;
-  middle_stages<kForward, kAccess>(plan);
-  for_each_inner<kAccess>(plan, [&](auto& butterfly) {
+  middle_stages<kForward, Layout>(plan);
+  for_each_inner<Layout>(plan, [&](auto& butterfly) {
     butterfly.read_and_transform();
 #pragma unroll
     for (int v = 0; v < butterfly.kSize; ++v) {
-      spectra[lines.frequency(butterfly.frequency(v))] = butterfly.z[v];
+      lines.store(spectra + lines.frequency(butterfly.frequency(v)), butterfly.z[v]);
     }
   });
 }
 
-template <Access kAccess>
+template <class Layout>
 __global__ void inverse_lines(LinePlan plan, const Complex* __restrict__ spectra,
                               Complex* __restrict__ output, int count) {
-  Lines<kAccess> lines(plan, count);
-  if (lines.has_own()) {
-    for_each_inner<kAccess>(plan, [&](auto& butterfly) {
+  Lines<Layout> lines(plan, count);
+  for_each_inner<Layout>(plan, [&](auto& butterfly) {
 #pragma unroll
-      for (int v = 0; v < butterfly.kSize; ++v) {
-        butterfly.z[v] = spectra[lines.frequency(butterfly.frequency(v))];
-      }
-      butterfly.invert_and_write();
-    });
-    middle_stages<kInverse, kAccess>(plan);
-  }
+    for (int v = 0; v < butterfly.kSize; ++v) {
+      butterfly.z[v] = lines.load(spectra + lines.frequency(butterfly.frequency(v)));
+    }
+    butterfly.invert_and_write();
+  });
+  middle_stages<kInverse, Layout>(plan);
   __syncthreads();
-  if (!lines.has_own()) return;
-  outer_inverse<kAccess>(
-      plan, [&](int lane, int n, Complex value) { output[lines.point(lane, n)] = value; });
+  outer_inverse<Layout>(plan, [&](int lane, int n, Complex value) {
+    lines.store(output + lines.point(lane, n), value);
+  });
 }
 
-template <Access kAccess>
+template <class Layout>
 __global__ void filter_lines(LinePlan plan, Complex* rows, const float* __restrict__ gains,
                              int count) {
-  Lines<kAccess> lines(plan, count);
-  outer_forward<kAccess>(plan, [&](int lane, int n) { return rows[lines.point(lane, n)]; });
+  Lines<Layout> lines(plan, count);
+  outer_forward<Layout>(plan, [&](int lane, int n) { return rows[lines.point(lane, n)]; });
   __syncthreads();
-  middle_stages<kForward, kAccess>(plan);
-  for_each_inner<kAccess>(plan, [&](auto& butterfly) {
+  middle_stages<kForward, Layout>(plan);
+  for_each_inner<Layout>(plan, [&](auto& butterfly) {
     butterfly.read_and_transform();
 #pragma unroll
     for (int v = 0; v < butterfly.kSize; ++v) {
@@ -92,9 +98,9 @@ __global__ void filter_lines(LinePlan plan, Complex* rows, const float* __restri
     }
     butterfly.invert_and_write();
   });
-  middle_stages<kInverse, kAccess>(plan);
+  middle_stages<kInverse, Layout>(plan);
   __syncthreads();
-  outer_inverse<kAccess>(
+  outer_inverse<Layout>(
       plan, [&](int lane, int n, Complex value) { rows[lines.point(lane, n)] = value; });
 }
 
@@ -132,7 +138,7 @@ Complex root_of_unity(int power, int order) {
   return {float(std::cos(angle)), float(std::sin(angle))};
 }
 
-int tile_bytes(int length, int lanes) { return length / 16 * (16 * lanes + 1) * sizeof(Complex); }
+int tile_bytes(int length, int lanes) { return length / 16 * 17 * lanes * sizeof(Complex); }
 
 }  // namespace
 
@@ -180,31 +186,28 @@ void LineFft::launch(void (*kernel)(LinePlan, Arguments...), int lanes, int line
 
 void LineFft::forward_columns(const Complex* columns, Complex* spectra, int width,
                               int batch) const {
-  launch(forward_lines<Access::kColumns>, tuning_.column_lanes, width, batch, columns, spectra,
-         width);
+  auto* kernel = tuning_.vector_unit ? forward_lines<VectorColumns> : forward_lines<WarpColumns>;
+  launch(kernel, tuning_.column_lanes, width, batch, columns, spectra, width);
 }
 
 void LineFft::inverse_columns(const Complex* spectra, Complex* columns, int width,
                               int batch) const {
-  launch(inverse_lines<Access::kColumns>, tuning_.column_lanes, width, batch, spectra, columns,
-         width);
+  auto* kernel = tuning_.vector_unit ? inverse_lines<VectorColumns> : inverse_lines<WarpColumns>;
+  launch(kernel, tuning_.column_lanes, width, batch, spectra, columns, width);
 }
 
 void LineFft::forward_rows(const Complex* rows, Complex* spectra, int count) const {
-  auto* kernel =
-      tuning_.coalesce_rows ? forward_lines<Access::kCoalescedRows> : forward_lines<Access::kRows>;
+  auto* kernel = tuning_.vector_unit ? forward_lines<VectorRows> : forward_lines<WarpRows>;
   launch(kernel, tuning_.row_lanes, count, 1, rows, spectra, count);
 }
 
 void LineFft::inverse_rows(const Complex* spectra, Complex* rows, int count) const {
-  auto* kernel =
-      tuning_.coalesce_rows ? inverse_lines<Access::kCoalescedRows> : inverse_lines<Access::kRows>;
+  auto* kernel = tuning_.vector_unit ? inverse_lines<VectorRows> : inverse_lines<WarpRows>;
   launch(kernel, tuning_.row_lanes, count, 1, spectra, rows, count);
 }
 
 void LineFft::filter_rows(Complex* rows, const float* gains, int count, int batch) const {
-  auto* kernel =
-      tuning_.coalesce_rows ? filter_lines<Access::kCoalescedRows> : filter_lines<Access::kRows>;
+  auto* kernel = tuning_.vector_unit ? filter_lines<VectorRows> : filter_lines<WarpRows>;
   launch(kernel, tuning_.row_lanes, count, batch, rows, gains, count);
 }
 

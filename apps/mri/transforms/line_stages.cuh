@@ -14,22 +14,40 @@
 
 namespace mri {
 
-/// How the outer stage reaches the unpadded lines.
-enum class Access {
-  kColumns,        ///< Neighboring lines are neighbors in memory.
-  kRows,           ///< Each line is contiguous, and is read by its own lane.
-  kCoalescedRows,  ///< Likewise, but is read by a row of threads.
+/// Lines are rows if each is contiguous, and columns if neighboring lines are neighbors in memory.
+template <bool kRows, bool kVectorUnit>
+struct Layout {
+  static constexpr bool kAreRows = kRows;
+  /// Rows are read by a row of threads each, and not by the lane that will transform them.
+  static constexpr bool kCoalescesRows = kRows && !kVectorUnit;
+  /// A GPU moves a complex number with one instruction. A vector unit would have to shuffle it.
+  static constexpr bool kSplitsParts = kVectorUnit;
 };
 
 /// The block's lines in shared memory: point j of problem q of each lane.
-template <Access kAccess>
+template <class Layout>
 struct Tile {
-  /// Without it, threads that differ in j would meet in one bank.
-  static constexpr int kPadding = kAccess == Access::kCoalescedRows ? 1 : 0;
+  __device__ static Complex get(int j, int q, int lane = threadIdx.x) {
+    if constexpr (!Layout::kSplitsParts) return row(j, q)[lane];
+    const float* parts = &row(j, q)->re;
+    return {parts[lane], parts[int(blockDim.x) + lane]};
+  }
 
-  __device__ Complex& operator()(int j, int q, int lane = threadIdx.x) const {
+  __device__ static void set(Complex value, int j, int q, int lane = threadIdx.x) {
+    if constexpr (Layout::kSplitsParts) {
+      float* parts = &row(j, q)->re;
+      parts[lane] = value.re;
+      parts[int(blockDim.x) + lane] = value.im;
+    } else {
+      row(j, q)[lane] = value;
+    }
+  }
+
+  __device__ static Complex* row(int j, int q) {
     extern __shared__ Complex cells[];
-    return cells[j * (16 * int(blockDim.x) + kPadding) + q * int(blockDim.x) + lane];
+    // Unpadded, points that differ in j would meet in one bank, or in one set of a CPU's cache.
+    int lanes = blockDim.x, padding = Layout::kCoalescesRows ? 1 : lanes;
+    return cells + (j * (16 * lanes + padding) + q * lanes);
   }
 };
 
@@ -43,10 +61,10 @@ __device__ __forceinline__ Complex constant_at(const Complex* table, int index) 
 }
 
 /// Calls `butterfly(lane, j)` for the calling thread's part of the outer stage.
-template <Access kAccess, class Butterfly>
+template <class Layout, class Butterfly>
 __device__ __forceinline__ void for_each_outer(const LinePlan& plan, Butterfly butterfly) {
   int count = plan.length / 16;
-  if constexpr (kAccess == Access::kCoalescedRows) {
+  if constexpr (Layout::kCoalescesRows) {
     for (int lane = threadIdx.y; lane < int(blockDim.x); lane += blockDim.y) {
       for (int j = threadIdx.x; j < count; j += blockDim.x) butterfly(lane, j);
     }
@@ -56,10 +74,10 @@ __device__ __forceinline__ void for_each_outer(const LinePlan& plan, Butterfly b
 }
 
 /// `load(lane, n)` gives point n of a line.
-template <Access kAccess, class Load>
+template <class Layout, class Load>
 __device__ __forceinline__ void outer_forward(const LinePlan& plan, Load load) {
   int count = plan.length / 16;
-  for_each_outer<kAccess>(plan, [&](int lane, int j) {
+  for_each_outer<Layout>(plan, [&](int lane, int j) {
     Complex points[8], z[16];
 #pragma unroll
     for (int s = 0; s < 8; ++s) {
@@ -67,24 +85,24 @@ __device__ __forceinline__ void outer_forward(const LinePlan& plan, Load load) {
       points[s] = n < plan.points ? load(lane, n) : Complex{};
     }
     padded_dft(points, z);
-    Tile<kAccess>()(j, 0, lane) = z[0];
+    Tile<Layout>::set(z[0], j, 0, lane);
 #pragma unroll
     for (int q = 1; q < 16; ++q) {
-      Tile<kAccess>()(j, q, lane) = z[q] * constant_at(plan.twiddles, q * count + j);
+      Tile<Layout>::set(z[q] * constant_at(plan.twiddles, q * count + j), j, q, lane);
     }
   });
 }
 
 /// `store(lane, n, value)` takes point n of a line.
-template <Access kAccess, class Store>
+template <class Layout, class Store>
 __device__ __forceinline__ void outer_inverse(const LinePlan& plan, Store store) {
   int count = plan.length / 16;
-  for_each_outer<kAccess>(plan, [&](int lane, int j) {
+  for_each_outer<Layout>(plan, [&](int lane, int j) {
     Complex z[16];
-    z[0] = Tile<kAccess>()(j, 0, lane);
+    z[0] = Tile<Layout>::get(j, 0, lane);
 #pragma unroll
     for (int q = 1; q < 16; ++q) {
-      z[q] = Tile<kAccess>()(j, q, lane) * conj(constant_at(plan.twiddles, q * count + j));
+      z[q] = Tile<Layout>::get(j, q, lane) * conj(constant_at(plan.twiddles, q * count + j));
     }
     dft<kInverse>(z);
 #pragma unroll
@@ -96,9 +114,8 @@ __device__ __forceinline__ void outer_inverse(const LinePlan& plan, Store store)
 }
 
 /// Splits each of `parts` problems of kRadix * `step` points into kRadix of `step`, or joins them.
-template <int kSign, int kRadix, Access kAccess>
+template <int kSign, int kRadix, class Layout>
 __device__ __forceinline__ void middle_stage(const LinePlan& plan, int parts, int step) {
-  Tile<kAccess> tile;
   for (int i = 0; i < step; ++i) {
     Complex roots[kRadix];
 #pragma unroll
@@ -109,13 +126,14 @@ __device__ __forceinline__ void middle_stage(const LinePlan& plan, int parts, in
         Complex z[kRadix];
 #pragma unroll
         for (int u = 0; u < kRadix; ++u) {
-          z[u] = tile(first + u * step, q);
+          z[u] = Tile<Layout>::get(first + u * step, q);
           if (kSign == kInverse && u > 0) z[u] = z[u] * conj(roots[u]);
         }
         dft<kSign>(z);
 #pragma unroll
         for (int u = 0; u < kRadix; ++u) {
-          tile(first + u * step, q) = kSign == kForward && u > 0 ? z[u] * roots[u] : z[u];
+          Tile<Layout>::set(kSign == kForward && u > 0 ? z[u] * roots[u] : z[u], first + u * step,
+                            q);
         }
       }
     }
@@ -123,7 +141,7 @@ __device__ __forceinline__ void middle_stage(const LinePlan& plan, int parts, in
 }
 
 /// One thread owns problem q of a lane from here to the inner stage, so these need no barrier.
-template <int kSign, Access kAccess>
+template <int kSign, class Layout>
 __device__ __forceinline__ void middle_stages(const LinePlan& plan) {
   int count = plan.length / 16;
   int size = kSign == kForward ? count : plan.inner;
@@ -131,28 +149,28 @@ __device__ __forceinline__ void middle_stages(const LinePlan& plan) {
     int radix = plan.middle >> 4 * (kSign == kForward ? stage : plan.stages - 1 - stage) & 15;
     int step = kSign == kForward ? size / radix : size;
     int parts = count / (step * radix);
-    if (radix == 2) middle_stage<kSign, 2, kAccess>(plan, parts, step);
-    if (radix == 3) middle_stage<kSign, 3, kAccess>(plan, parts, step);
-    if (radix == 4) middle_stage<kSign, 4, kAccess>(plan, parts, step);
-    if (radix == 5) middle_stage<kSign, 5, kAccess>(plan, parts, step);
+    if (radix == 2) middle_stage<kSign, 2, Layout>(plan, parts, step);
+    if (radix == 3) middle_stage<kSign, 3, Layout>(plan, parts, step);
+    if (radix == 4) middle_stage<kSign, 4, Layout>(plan, parts, step);
+    if (radix == 5) middle_stage<kSign, 5, Layout>(plan, parts, step);
     size = kSign == kForward ? step : step * radix;
   }
 }
 
 /// One inner butterfly of the calling lane.
-template <int kPoints, Access kAccess>
+template <int kPoints, class Layout>
 struct InnerButterfly {
   static constexpr int kSize = kPoints;
 
   __device__ __forceinline__ void read_and_transform() {
 #pragma unroll
-    for (int v = 0; v < kPoints; ++v) z[v] = Tile<kAccess>()(first + v, q);
+    for (int v = 0; v < kPoints; ++v) z[v] = Tile<Layout>::get(first + v, q);
     dft<kForward>(z);
   }
   __device__ __forceinline__ void invert_and_write() {
     dft<kInverse>(z);
 #pragma unroll
-    for (int v = 0; v < kPoints; ++v) Tile<kAccess>()(first + v, q) = z[v];
+    for (int v = 0; v < kPoints; ++v) Tile<Layout>::set(z[v], first + v, q);
   }
   /// Of z[v], between those two.
   __device__ int frequency(int v) const { return lowest + v * spacing; }
@@ -161,24 +179,24 @@ struct InnerButterfly {
   Complex z[kPoints];
 };
 
-template <int kPoints, Access kAccess, class Visit>
+template <int kPoints, class Layout, class Visit>
 __device__ __forceinline__ void for_each_inner_of(const LinePlan& plan, Visit visit) {
   int spacing = plan.length / kPoints;
   for (int part = 0; part < spacing / 16; ++part) {
     int lowest = constant_at(plan.frequencies, part);
     for (int q = threadIdx.y; q < 16; q += blockDim.y) {
-      InnerButterfly<kPoints, kAccess> butterfly{part * kPoints, q, lowest + q, spacing, {}};
+      InnerButterfly<kPoints, Layout> butterfly{part * kPoints, q, lowest + q, spacing, {}};
       visit(butterfly);
     }
   }
 }
 
 /// Calls `visit(butterfly)` for the calling thread's part of the inner stage.
-template <Access kAccess, class Visit>
+template <class Layout, class Visit>
 __device__ __forceinline__ void for_each_inner(const LinePlan& plan, Visit visit) {
-  if (plan.inner == 16) for_each_inner_of<16, kAccess>(plan, visit);
-  if (plan.inner == 8) for_each_inner_of<8, kAccess>(plan, visit);
-  if (plan.inner == 2) for_each_inner_of<2, kAccess>(plan, visit);
+  if (plan.inner == 16) for_each_inner_of<16, Layout>(plan, visit);
+  if (plan.inner == 8) for_each_inner_of<8, Layout>(plan, visit);
+  if (plan.inner == 2) for_each_inner_of<2, Layout>(plan, visit);
 }
 
 }  // namespace mri

@@ -3,7 +3,8 @@
 // Adding each sample to its cells would take hundreds of atomic operations, with the worst
 // contention at the center of k-space. So the grid is cut into tiles of 8 x 8 x 8 cells, each with
 // a list of the samples that reach it, and one block sums a tile in registers. In 2-D, the tile's 8
-// planes belong to 8 images.
+// planes belong to 8 images. Only the few long lists are cut into pieces, which are added
+// atomically.
 #pragma once
 
 #include <math.h>
@@ -41,6 +42,11 @@ struct GridMap {
   double3 cells_per_cycle;
 };
 
+/// Part of a tile's list of samples.
+struct Piece {
+  int tile, start, length;
+};
+
 class Spreader {
  public:
   /// A cell at frequency g is also multiplied by exp(-2 pi i g origin / grid), which moves the
@@ -56,10 +62,14 @@ class Spreader {
 
  private:
   GridMap map_;
-  int3 origin_;
+  double3 turns_;
   Trajectory trajectory_;
-  /// The list of tile t is `members_[starts_[t]...]`, and has `lengths_[t]` samples.
-  app::DeviceArray<int> starts_, lengths_, members_, total_;
+  app::DeviceArray<int> lengths_, members_;
+  /// The first piece of each tile, and then the further ones.
+  app::DeviceArray<Piece> pieces_;
+  /// How many members and further pieces are in use.
+  app::DeviceArray<int2> totals_;
+  int further_pieces_ = 0;
 };
 
 }  // namespace mri
