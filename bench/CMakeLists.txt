@@ -27,3 +27,4 @@ target_link_libraries(bench-bandwidth PRIVATE bench-openmp)
 set_target_properties(bench-bandwidth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_subdirectory(libraries)
+add_subdirectory(mri-recon)

@@ -12,17 +12,16 @@ namespace {
 constexpr float kCalibrationRadius = 16;
 
 __global__ void weigh_samples(Trajectory trajectory, const Complex* __restrict__ samples,
-                              const float* __restrict__ weights, float radius,
-                              Complex* __restrict__ result) {
+                              const float* __restrict__ weights, float radius, double3 turns_per_cycle, Complex* __restrict__ result) {
   int m = thread_index();
   if (m >= trajectory.count) return;
-  float weight = weights[m];
+  Frequency k = trajectory.points[m];
+  float weight = weights ? weights[m] : 1;
   if (radius > 0) {
-    Frequency k = trajectory.points[m];
     weight *= 0.5f + 0.5f * cospif(fminf(sqrtf(k.x * k.x + k.y * k.y + k.z * k.z) / radius, 1));
   }
   size_t coil = size_t(blockIdx.y) * trajectory.count;
-  result[coil + m] = weight * samples[coil + m];
+  result[coil + m] = weight * phasor(k, turns_per_cycle) * samples[coil + m];
 }
 
 }  // namespace
@@ -68,9 +67,11 @@ const Complex* Encoding::maps_from(int coil) const {
 const Complex* Encoding::weigh(const Complex* samples, const float* weights, float radius,
                                int first, int count) {
   samples += size_t(first) * trajectory_.count;
-  if (!weights) return samples;
+  auto turns = [&](int points) {
+    return plan_.centers_on_voxel || points % 2 == 0 ? 0 : -0.5 / points;
+  };
   weigh_samples<<<dim3(blocks_for(trajectory_.count), count), kBlock>>>(
-      trajectory_, samples, weights, radius, coil_samples_.data());
+      trajectory_, samples, weights, radius, {turns(size().x), turns(size().y), turns(size().z)}, coil_samples_.data());
   check_launch();
   return coil_samples_.data();
 }

@@ -1,4 +1,7 @@
 // The model of a scan, A = F S: coil maps, then the Fourier transform at a trajectory's points.
+//
+//   (A x)[c][m] = 1/sqrt(Nx Ny Nz) sum_r S[c][r] x[r] exp(-2 pi i sum_a k[m][a] (r_a - N_a/2) / N_a)
+//
 // Every pointer is to device memory. Samples are [coil][point], and maps are [coil][voxel].
 #pragma once
 
@@ -18,6 +21,8 @@ struct EncodingPlan {
   bool exact = false;    ///< The exact sums, in place of a NUFFT.
   double tolerance = kDefaultTolerance;
   bool needs_q = true;  ///< Only `apply_normal` does.
+  /// N/2 rounds down, as it does for an FFT.
+  bool centers_on_voxel = false;
   Tuning tuning = Tuning::for_current_device();
 };
 
@@ -58,7 +63,8 @@ class Encoding {
   /// Calls `visit(first, count)` for as many coils at a time as the FFT takes.
   template <class Visit>
   void for_each_batch(Visit visit);
-  /// The samples of some coils, times `weights` if there are any and a Hann window if `radius` > 0.
+  /// The samples of some coils, ready for `adjoint_`: times `weights` if there are any, a Hann
+  /// window if `radius` > 0, and the phase that moves the center of an odd axis by half a voxel.
   const Complex* weigh(const Complex* samples, const float* weights, float radius, int first,
                        int count);
   const Complex* maps_from(int coil) const;

@@ -28,6 +28,11 @@ __device__ inline Complex phasor(double turns) {
   return result;
 }
 
+/// The phase at `k` that shifts an image.
+__device__ inline Complex phasor(Frequency k, double3 turns_per_cycle) {
+  return phasor(k.x * turns_per_cycle.x + k.y * turns_per_cycle.y + k.z * turns_per_cycle.z);
+}
+
 /// A launch with a thread for each voxel, which needs no division to find it.
 struct VoxelLaunch {
   explicit VoxelLaunch(Extent size)

@@ -22,4 +22,13 @@ struct Tuning {
   static Tuning for_current_device();
 };
 
+/// A core runs a whole block, so more workers would only add bookkeeping.
+constexpr Tuning kCpuTuning{
+    .column_lanes = 16, .row_lanes = 16, .workers = 1, .vector_unit = true, .slab_bytes = 4 << 20};
+constexpr Tuning kGpuTuning{.column_lanes = 16,
+                            .row_lanes = 16,
+                            .workers = 16,
+                            .vector_unit = false,
+                            .slab_bytes = 128 << 20};
+
 }  // namespace mri

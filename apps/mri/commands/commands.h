@@ -21,6 +21,7 @@ struct Request {
   std::optional<Extent> size;
   std::optional<std::array<float, 3>> voxel_size;
   float trajectory_scale = 1;
+  float density_gap = 1;
   bool exact = false;
   double tolerance = kDefaultTolerance;
   SolverPlan solver;

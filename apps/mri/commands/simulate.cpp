@@ -15,7 +15,7 @@ namespace {
 Extent sampling_of(const Simulation& simulation) {
   Extent size = simulation.size;
   int readout = simulation.readout;
-  if (readout == 0) readout = std::max(size.x, size.y) * (simulation.is_radial ? 1 : 4);
+  if (readout == 0) readout = std::max(size.x, size.y) * (simulation.is_radial ? 2 : 4);
   int shots = simulation.shots;
   if (shots == 0) shots = std::max(int(size.count() / 3 / readout), size.z);
   return {1, readout, shots};

@@ -52,7 +52,7 @@ Coil coil_at(int index, int coils, Extent size) {
           {0.9f * phase, Complex{0, -0.4f} * phase, Complex{0, 0.4f} * phase}};
 }
 
-__device__ float coordinate(float voxel, int points) { return 2 * (voxel - points / 2) / points; }
+__device__ float coordinate(float voxel, int points) { return 2 * voxel / points - 1; }
 
 __global__ void draw_head(Extent size, Contrast contrast, Complex* image) {
   constexpr int kSteps = 4;

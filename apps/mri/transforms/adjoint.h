@@ -2,7 +2,7 @@
 //
 //   image[r] = 1/sqrt(Nx Ny Nz) sum_m sample[m] exp(2 pi i sum_a k[m][a] (r_a - N_a/2) / N_a)
 //
-// N_a/2 rounds down. Every pointer is to device memory.
+// Here N_a/2 rounds down. Every pointer is to device memory.
 #pragma once
 
 #include <memory>

@@ -10,6 +10,9 @@ namespace mri {
 namespace {
 
 constexpr int kWidth = 4;
+/// Whatever the FFT's padding, so that the window is as wide for every size. On a finer grid it
+/// would not bridge the gaps between samples a cycle apart.
+constexpr double kCellsPerCycle = 1.75;
 constexpr int kIterations = 10;
 
 int slab_planes(Extent grid) { return std::min(grid.z, 4 * kSlabStep); }
@@ -70,7 +73,9 @@ __global__ void divide_by_density(int count, float target, Complex* samples, flo
 }  // namespace
 
 app::DeviceArray<float> compute_density_weights(Extent size, Trajectory trajectory) {
-  GridMap map(size, {kWidth});
+  GridMap map{PaddedFft::grid_for(size),
+              {kWidth},
+              {kCellsPerCycle, kCellsPerCycle, size.is_3d() ? kCellsPerCycle : 0}};
   Spreader spreader(map, {0, 0, 0}, trajectory.count);
   spreader.set_trajectory(trajectory);
   int planes = slab_planes(map.grid);
@@ -79,8 +84,8 @@ app::DeviceArray<float> compute_density_weights(Extent size, Trajectory trajecto
   app::DeviceArray<float> weights(trajectory.count);
 
   // What two convolutions with the window make of a weight of one for each Cartesian cell.
-  double target =
-      std::pow(map.window.transform(0), size.is_3d() ? 6 : 4) * size.count() / map.grid.count();
+  double area = map.window.transform(0);
+  double target = std::pow(area * area / kCellsPerCycle, size.is_3d() ? 3 : 2);
   unsigned blocks = blocks_for(trajectory.count);
   start_weights<<<blocks, kBlock>>>(trajectory.count, samples.data());
   for (int iteration = 0; iteration < kIterations; ++iteration) {

@@ -6,7 +6,8 @@
 namespace mri {
 
 /// The volume of k-space that each sample stands for, in cells of the image's Cartesian grid, by
-/// the iteration of Pipe and Menon (1999). An isolated sample gets about 1.5, however far the next.
+/// the iteration of Pipe and Menon (1999). Along an axis, no sample stands for more than about 1.3
+/// cycles.
 app::DeviceArray<float> compute_density_weights(Extent size, Trajectory trajectory);
 
 size_t density_bytes_needed(Extent size, int samples);

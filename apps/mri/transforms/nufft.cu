@@ -65,7 +65,11 @@ class Nufft : public Adjoint {
 }  // namespace
 
 std::unique_ptr<Adjoint> make_nufft(PaddedFft& fft, int most_samples, double tolerance) {
-  return std::make_unique<Nufft>(fft, GridMap(fft.size(), window_for(tolerance)), most_samples);
+  Extent size = fft.size(), grid = fft.grid();
+  double3 cells_per_cycle{double(grid.x) / size.x, double(grid.y) / size.y,
+                          double(grid.z) / size.z};
+  return std::make_unique<Nufft>(fft, GridMap{grid, window_for(tolerance), cells_per_cycle},
+                                 most_samples);
 }
 
 size_t nufft_bytes_needed(Extent size, int most_samples) {

@@ -200,11 +200,6 @@ double Window::transform(double frequency) const {
   return 2 * sum * step;
 }
 
-GridMap::GridMap(Extent size, Window window)
-    : grid(PaddedFft::grid_for(size)),
-      window(window),
-      cells_per_cycle{double(grid.x) / size.x, double(grid.y) / size.y, double(grid.z) / size.z} {}
-
 Spreader::Spreader(const GridMap& map, int3 origin, int most_samples)
     : map_(map),
       turns_{-double(origin.x) / map.grid.x, -double(origin.y) / map.grid.y,

@@ -35,8 +35,6 @@ struct Window {
 
 /// Where a trajectory's points lie on the grid.
 struct GridMap {
-  GridMap(Extent size, Window window);
-
   Extent grid;
   Window window;
   double3 cells_per_cycle;

@@ -10,10 +10,7 @@ namespace {
 __global__ void shift_phases(Trajectory trajectory, double3 turns_per_cycle, float scale,
                              Complex* phases) {
   int m = thread_index();
-  if (m >= trajectory.count) return;
-  Frequency k = trajectory.points[m];
-  phases[m] =
-      scale * phasor(k.x * turns_per_cycle.x + k.y * turns_per_cycle.y + k.z * turns_per_cycle.z);
+  if (m < trajectory.count) phases[m] = scale * phasor(trajectory.points[m], turns_per_cycle);
 }
 
 __global__ void halve(Complex* values, int count) {

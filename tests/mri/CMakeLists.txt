@@ -1,0 +1,20 @@
+heddle_unit_test(mri DEPENDS app-mri)
+if(TARGET heddle-cufft)
+  target_compile_definitions(mri-test PRIVATE MRI_HAS_CUFFT)
+endif()
+if(TARGET heddle::ismrmrd)
+  target_link_libraries(mri-test PRIVATE heddle::ismrmrd)
+  target_compile_definitions(mri-test PRIVATE MRI_HAS_ISMRMRD)
+endif()
+
+set(parts usage check)
+get_target_property(definitions app-common INTERFACE_COMPILE_DEFINITIONS)
+if(APP_HAS_MPI IN_LIST definitions)
+  list(APPEND parts mpi)
+endif()
+foreach(part IN LISTS parts)
+  add_test(NAME mri/${part}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${part})
+  set_tests_properties(mri/${part} PROPERTIES
+                       ENVIRONMENT HEDDLE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+endforeach()
