@@ -18,7 +18,7 @@ setup:
 # Builds without the tests, which take as long to compile as Heddle does.
 demo: setup
 	@$(MAKE) --no-print-directory build/build.ninja
-	cmake --build --preset default --parallel $(JOBS) --target src/all toolkit/all
+	cmake --build --preset default --parallel $(JOBS) --target src/all toolkit/all heddle-mri
 	@examples/demo
 
 test: setup

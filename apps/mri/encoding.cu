@@ -12,7 +12,8 @@ namespace {
 constexpr float kCalibrationRadius = 16;
 
 __global__ void weigh_samples(Trajectory trajectory, const Complex* __restrict__ samples,
-                              const float* __restrict__ weights, float radius, double3 turns_per_cycle, Complex* __restrict__ result) {
+                              const float* __restrict__ weights, float radius,
+                              double3 turns_per_cycle, Complex* __restrict__ result) {
   int m = thread_index();
   if (m >= trajectory.count) return;
   Frequency k = trajectory.points[m];
@@ -71,7 +72,8 @@ const Complex* Encoding::weigh(const Complex* samples, const float* weights, flo
     return plan_.centers_on_voxel || points % 2 == 0 ? 0 : -0.5 / points;
   };
   weigh_samples<<<dim3(blocks_for(trajectory_.count), count), kBlock>>>(
-      trajectory_, samples, weights, radius, {turns(size().x), turns(size().y), turns(size().z)}, coil_samples_.data());
+      trajectory_, samples, weights, radius, {turns(size().x), turns(size().y), turns(size().z)},
+      coil_samples_.data());
   check_launch();
   return coil_samples_.data();
 }

@@ -1,6 +1,7 @@
 // The model of a scan, A = F S: coil maps, then the Fourier transform at a trajectory's points.
 //
-//   (A x)[c][m] = 1/sqrt(Nx Ny Nz) sum_r S[c][r] x[r] exp(-2 pi i sum_a k[m][a] (r_a - N_a/2) / N_a)
+//   (A x)[c][m] = 1/sqrt(Nx Ny Nz) sum_r S[c][r] x[r] exp(-2 pi i sum_a k[m][a] (r_a - N_a/2) /
+//   N_a)
 //
 // Every pointer is to device memory. Samples are [coil][point], and maps are [coil][voxel].
 #pragma once

@@ -76,6 +76,17 @@ void add_trajectory(CLI::App& command, Request& request) {
       ->excludes(exact);
 }
 
+void add_density(CLI::App& command, Request& request) {
+  auto* given =
+      command.add_option("--dcf", request.density_weights, "1 x readout x shots [computed]");
+  command
+      .add_option("--dcf-gap", request.density_gap,
+                  "The widest gap, in cycles, that computed weights fill")
+      ->capture_default_str()
+      ->check(between(1, 64))
+      ->excludes(given);
+}
+
 void add_solver(CLI::App& command, Request& request) {
   SolverPlan& solver = request.solver;
   static const std::map<std::string, Prior> priors{{"tikhonov", Prior::kTikhonov},
@@ -131,8 +142,8 @@ void add_reconstructions(CLI::App& program, Request& request, const Ranks& ranks
     });
   };
   add_solver(add("recon", Method::kIterative, "Solve for the image, with a prior"), request);
-  add("grid", Method::kGridding, "Gridding: the adjoint of the samples times their density weights")
-      .add_option("--dcf", request.density_weights, "1 x readout x shots [computed]");
+  add_density(add("grid", Method::kGridding, "The adjoint of the samples times density weights"),
+              request);
   add("adjoint", Method::kAdjoint, "The adjoint of the samples, F^H d");
   add("fft", Method::kFft, "The inverse FFT of Cartesian samples");
 }

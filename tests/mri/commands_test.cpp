@@ -138,7 +138,7 @@ TEST_F(Commands, CartesianDataNeedNoTrajectory) {
   request.trajectory.clear();
   for (Extent size : {Extent{10, 7, 1}, Extent{5, 6, 3}}) {
     std::vector<Complex> image = random_values(size.count());
-    DirectModel model{size, {}};
+    DirectModel model{.size = size, .points = {}, .centers_on_voxel = true};
     for (size_t i = 0; i < size.count(); ++i) {
       std::array k = position_of(i, size);
       for (int axis = 0; axis < 3; ++axis) k[axis] -= size[axis] / 2;

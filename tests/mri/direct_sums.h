@@ -83,8 +83,10 @@ struct DirectModel {
     for (size_t m = 0; m < points.size(); ++m) {
       std::array<Vector, 3> waves;
       for (int axis = 0; axis < 3; ++axis) {
-        for (int n = size[axis], r = -(n / 2); r < n - n / 2; ++r) {
-          double angle = -2 * std::numbers::pi * points[m][axis] * r / n;
+        int n = size[axis];
+        double center = centers_on_voxel ? std::floor(0.5 * n) : 0.5 * n;
+        for (int r = 0; r < n; ++r) {
+          double angle = -2 * std::numbers::pi * points[m][axis] * (r - center) / n;
           waves[axis].push_back(std::polar(1 / std::sqrt(n), angle));
         }
       }
@@ -102,6 +104,7 @@ struct DirectModel {
   std::vector<Frequency> points;
   size_t coils = 1;
   Vector maps{};
+  bool centers_on_voxel = false;
 };
 
 }  // namespace mri::test

@@ -124,7 +124,7 @@ TEST_F(SolverTest, NoSignalGivesAnEmptyImage) {
 
 /// At low frequencies, where voxels are fine enough.
 TEST(Phantom, ItsSamplesAreThoseOfItsImage) {
-  for (Extent size : {Extent{64, 60, 1}, Extent{40, 44, 36}}) {
+  for (Extent size : {Extent{64, 60, 1}, Extent{41, 44, 37}}) {
     DirectModel model{size, random_points({4, 4, size.is_3d() ? 4 : 1}, 12), 3,
                       widen(phantom_coil_maps(size, 3))};
     EXPECT_LT(relative_error(phantom_samples(size, 3, model.points, 0, 1),

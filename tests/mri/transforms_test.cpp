@@ -121,13 +121,28 @@ TEST(DensityWeights, AreTheVolumeThatASampleStandsFor) {
     app::DeviceArray<Frequency> trajectory(points);
     std::vector<float> weights =
         compute_density_weights(size, {trajectory.data(), int(points.size())}).download();
-    // Those at the edge stand for what lies beyond it too.
+    // Those at the edge stand for what lies beyond it too, which ripples some cycles inwards.
     for (size_t m = 0; m < points.size(); ++m) {
       Frequency k = points[m];
-      if (std::max({std::abs(k.x), std::abs(k.y), std::abs(k.z)}) > 7) continue;
+      if (std::max({std::abs(k.x), std::abs(k.y), std::abs(k.z)}) > 4) continue;
       ASSERT_NEAR(weights[m], 0.5, 0.03) << k.x << ' ' << k.y << ' ' << k.z;
     }
   }
+}
+
+TEST(DensityWeights, FillGapsOnlyAsWideAsAskedFor) {
+  // Lines three cycles apart.
+  std::vector<Frequency> points;
+  for (int ky = -30; ky <= 30; ky += 3) {
+    for (int kx = -30; kx <= 30; ++kx) points.push_back({float(kx), float(ky), 0});
+  }
+  app::DeviceArray<Frequency> trajectory(points);
+  auto at_center = [&](float gap) {
+    return compute_density_weights({64, 64, 1}, {trajectory.data(), int(points.size())}, gap)
+        .download()[points.size() / 2];
+  };
+  EXPECT_LT(at_center(1), 1.5);
+  EXPECT_NEAR(at_center(3), 3, 0.15);
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ EncodingPlan plan_for(const Request& request, const Inputs& inputs) {
           .most_samples = int(inputs.most_samples()),
           .exact = request.exact,
           .tolerance = request.tolerance,
-          .needs_q = request.method == Method::kIterative, .centers_on_voxel = inputs.scan().is_cartesian};
+          .needs_q = request.method == Method::kIterative,
+          .centers_on_voxel = inputs.scan().is_cartesian};
 }
 
 bool estimates_maps(const Request& request, int coils) {
@@ -91,9 +92,10 @@ void FrameWorker::upload(FrameInputs inputs) {
 
 const float* FrameWorker::density_weights() {
   if (density_weights_.size() == 0) {
-    density_weights_ = compute_density_weights(size_, {device_points_.data(), int(points_.size())}, request_.density_gap);
- }
- return density_weights_.data();
+    density_weights_ = compute_density_weights(size_, {device_points_.data(), int(points_.size())},
+                                               request_.density_gap);
+  }
+  return density_weights_.data();
 }
 
 void FrameWorker::prepare_q(Encoding& encoding, size_t frame) {

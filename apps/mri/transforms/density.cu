@@ -10,9 +10,8 @@ namespace mri {
 namespace {
 
 constexpr int kWidth = 4;
-/// Whatever the FFT's padding, so that the window is as wide for every size. On a finer grid it
-/// would not bridge the gaps between samples a cycle apart.
-constexpr double kCellsPerCycle = 1.75;
+/// On a finer grid, the window would not bridge the gap.
+constexpr double kCellsPerGap = 1.75;
 constexpr int kIterations = 10;
 
 int slab_planes(Extent grid) { return std::min(grid.z, 4 * kSlabStep); }
@@ -72,10 +71,9 @@ __global__ void divide_by_density(int count, float target, Complex* samples, flo
 
 }  // namespace
 
-app::DeviceArray<float> compute_density_weights(Extent size, Trajectory trajectory) {
-  GridMap map{PaddedFft::grid_for(size),
-              {kWidth},
-              {kCellsPerCycle, kCellsPerCycle, size.is_3d() ? kCellsPerCycle : 0}};
+app::DeviceArray<float> compute_density_weights(Extent size, Trajectory trajectory, float gap) {
+  double scale = kCellsPerGap / gap;
+  GridMap map{PaddedFft::grid_for(size), {kWidth}, {scale, scale, size.is_3d() ? scale : 0}};
   Spreader spreader(map, {0, 0, 0}, trajectory.count);
   spreader.set_trajectory(trajectory);
   int planes = slab_planes(map.grid);
@@ -85,7 +83,7 @@ app::DeviceArray<float> compute_density_weights(Extent size, Trajectory trajecto
 
   // What two convolutions with the window make of a weight of one for each Cartesian cell.
   double area = map.window.transform(0);
-  double target = std::pow(area * area / kCellsPerCycle, size.is_3d() ? 3 : 2);
+  double target = std::pow(area * area / scale, size.is_3d() ? 3 : 2);
   unsigned blocks = blocks_for(trajectory.count);
   start_weights<<<blocks, kBlock>>>(trajectory.count, samples.data());
   for (int iteration = 0; iteration < kIterations; ++iteration) {
