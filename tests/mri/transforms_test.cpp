@@ -121,10 +121,10 @@ TEST(DensityWeights, AreTheVolumeThatASampleStandsFor) {
     app::DeviceArray<Frequency> trajectory(points);
     std::vector<float> weights =
         compute_density_weights(size, {trajectory.data(), int(points.size())}).download();
-    // Those at the edge stand for what lies beyond it too, which ripples some cycles inwards.
+    // Those at the edge stand for what lies beyond it too.
     for (size_t m = 0; m < points.size(); ++m) {
       Frequency k = points[m];
-      if (std::max({std::abs(k.x), std::abs(k.y), std::abs(k.z)}) > 4) continue;
+      if (std::max({std::abs(k.x), std::abs(k.y), std::abs(k.z)}) > 7) continue;
       ASSERT_NEAR(weights[m], 0.5, 0.03) << k.x << ' ' << k.y << ' ' << k.z;
     }
   }

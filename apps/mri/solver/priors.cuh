@@ -17,8 +17,9 @@ struct WeightedDifferences {
     int i = at.index;
     Complex own = x[i], sum{};
     auto add_axis = [&](int position, int points, int stride) {
-      if (position > 0) sum = sum + weight(i - stride, i) * (own - x[i - stride]);
-      if (position + 1 < points) sum = sum + weight(i, i + stride) * (own - x[i + stride]);
+      // At an edge, a voxel is its own neighbor. Branches would make the loads wait for each other.
+      int below = position > 0 ? i - stride : i, above = position + 1 < points ? i + stride : i;
+      sum = sum + weight(below, i) * (own - x[below]) + weight(i, above) * (own - x[above]);
     };
     add_axis(at.x, size.x, 1);
     add_axis(at.y, size.y, size.x);

@@ -9,9 +9,9 @@
 namespace mri {
 namespace {
 
-constexpr int kWidth = 4;
+constexpr int kWidth = 5;
 /// On a finer grid, the window would not bridge the gap.
-constexpr double kCellsPerGap = 1.75;
+constexpr double kCellsPerGap = 1.85;
 constexpr int kIterations = 10;
 
 int slab_planes(Extent grid) { return std::min(grid.z, 4 * kSlabStep); }

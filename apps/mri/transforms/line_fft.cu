@@ -21,8 +21,9 @@ template <class Layout>
 struct Lines {
   static constexpr bool kAreColumns = !Layout::kAreRows;
 
-  __device__ Lines(const LinePlan& plan, int count) : points(plan.points), count(count) {
-    int first = blockIdx.x * blockDim.x;
+  __device__ Lines(const LinePlan& plan, int count, int block = blockIdx.x)
+      : points(plan.points), count(count) {
+    int first = block * blockDim.x;
     size_t earlier = size_t(blockIdx.y) * count;
     start = earlier * points + (kAreColumns ? first : size_t(first) * points);
     spectrum_start =
@@ -86,7 +87,8 @@ __global__ void inverse_lines(LinePlan plan, const Complex* __restrict__ spectra
 template <class Layout>
 __global__ void filter_lines(LinePlan plan, Complex* rows, const float* __restrict__ gains,
                              int count) {
-  Lines<Layout> lines(plan, count);
+  // Backwards: the rows that the last pass wrote last, and the next reads first, are in the cache.
+  Lines<Layout> lines(plan, count, gridDim.x - 1 - blockIdx.x);
   outer_forward<Layout>(plan, [&](int lane, int n) { return rows[lines.point(lane, n)]; });
   __syncthreads();
   middle_stages<kForward, Layout>(plan);

@@ -26,7 +26,8 @@ __global__ void add_to_spectrum(Extent grid, int2 lag, Slab slab, bool is_first,
   int ky = cell / kRowGroup / grid.x * kRowGroup + cell % kRowGroup;
   Complex shift =
       2.0f / grid.count() * phasor(-double(kx * lag.x) / grid.x - double(ky * lag.y) / grid.y);
-  for (int plane = 0; plane < slab.planes; ++plane) {
+  int first = blockIdx.y * kSlabStep;
+  for (int plane = first; plane < min(first + kSlabStep, slab.planes); ++plane) {
     float& gain = spectrum[size_t(slab.first_plane + plane) * plane_cells + cell];
     gain = (slab.cells[size_t(plane) * plane_cells + cell] * shift).re + (is_first ? 0 : gain);
   }
@@ -57,8 +58,9 @@ void Toeplitz::add_quadrant(int quadrant, Complex* lags) {
   halve<<<blocks_for(size.x * size.y), kBlock>>>(lags, size.x * size.y);
   fft_.forward(lags, 1, [&](const Slab& slab) {
     static_assert(32 * 32 % kBlock == 0, "a plane is a whole number of blocks");
-    add_to_spectrum<<<grid.x * grid.y / kBlock, kBlock>>>(grid, first_lag(quadrant, size), slab,
-                                                          quadrant == 0, spectrum_.data());
+    dim3 blocks(grid.x * grid.y / kBlock, blocks_for(slab.planes, kSlabStep));
+    add_to_spectrum<<<blocks, kBlock>>>(grid, first_lag(quadrant, size), slab, quadrant == 0,
+                                        spectrum_.data());
     check_launch();
   });
 }
