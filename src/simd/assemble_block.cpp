@@ -7,6 +7,7 @@
 
 #include "ir/builtins.h"
 #include "simd/carry_values.h"
+#include "simd/park_lanes.h"
 #include "support/error.h"
 
 namespace heddle::simd {
@@ -156,10 +157,11 @@ class BlockAssembler {
                           MaybeAlign());
     for (Value* variable : {released_half, runnable, arrived})
       builder_.CreateStore(zero(), variable);
-    for_each_gang([&](Value* gang) {
-      if (split_.parks_lanes) builder_.CreateStore(zero(), lanes_under_way(gang));
-      send(0, gang, layout_.emit_occupied_lanes(builder_, gang));
-    });
+    if (split_.parks_lanes) {
+      builder_.CreateMemSet(call_builtin(builder_, Builtin::Frame), builder_.getInt8(0),
+                            kParkingBytes, MaybeAlign());
+    }
+    for_each_gang([&](Value* gang) { send(0, gang, layout_.emit_occupied_lanes(builder_, gang)); });
 
     BasicBlock* sweep = continue_in("sweep");
     builder_.CreateStore(zero(), runnable);
@@ -359,7 +361,7 @@ class BlockAssembler {
   }
 
   Value* lanes_under_way(Value* gang) {
-    return builder_.CreateGEP(word_, call_builtin(builder_, Builtin::Frame), gang);
+    return parking_word(builder_, gang, offsetof(ParkingRecord, under_way));
   }
 
   Value* take(Value* place) {

@@ -130,8 +130,11 @@ bool is_pause(const Instruction& instruction) {
 
 bool is_rendezvous(const Instruction& instruction) {
   std::optional<ir::Builtin> builtin = ir::called_builtin(instruction);
-  return builtin && is_warp_collective(*builtin) && builtin != ir::Builtin::ActiveMask &&
-         !is_call_of(*instruction.getOperand(0), ir::Builtin::ActiveMask);
+  if (!builtin || !is_warp_collective(*builtin) || builtin == ir::Builtin::ActiveMask) return false;
+  // Lanes that were found active in this very block are still together.
+  const Value& members = *instruction.getOperand(0);
+  return !is_call_of(members, ir::Builtin::ActiveMask) ||
+         cast<Instruction>(members).getParent() != instruction.getParent();
 }
 
 BlockSet reachable_from(ArrayRef<const BasicBlock*> starts, BlockFilter stops) {

@@ -58,11 +58,11 @@ BlockSet find_loops_entered_midway(ArrayRef<Cut> cuts, const LaneShapes& shapes)
 BlockSet find_independent_blocks(ArrayRef<Cut> cuts) {
   BlockSet blocks = find_unordered_blocks(cuts);
   BlockSet barriers(from_range, blocks_of(cuts, Cut::Kind::Barrier, &Cut::stop));
-  auto meetings = to_vector(make_filter_range(
-      blocks, [](const BasicBlock* block) { return any_of(*block, is_rendezvous); }));
-  set_subtract(blocks, leading_to(meetings, [&](const BasicBlock& block) {
-                 return barriers.contains(&block);
-               }));
+  auto meets = [](const BasicBlock* block) { return any_of(*block, is_rendezvous); };
+  auto gathers = [&](const BasicBlock& block) {
+    return barriers.contains(&block) && !meets(&block);
+  };
+  set_subtract(blocks, leading_to(to_vector(make_filter_range(blocks, meets)), gathers));
   return blocks;
 }
 

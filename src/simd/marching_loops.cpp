@@ -18,8 +18,8 @@ using ir::Builtin;
 
 /// The processor's prefetchers follow shorter steps by themselves.
 constexpr uint64_t kShortestMarchingStep = 2048;
-/// Each access of each round between two pauses is one. The step is often a power of two, so that
-/// all fall in one set of the cache, which has this many ways.
+/// Between two pauses, each access of each round starts a stream of its own. The step is often a
+/// power of two, so that all of them fall in one set of the cache, which has this many ways.
 constexpr unsigned kMostStreams = 8;
 
 /// The accesses that march with this loop, rather than with one inside it.

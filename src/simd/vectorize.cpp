@@ -159,7 +159,7 @@ std::variant<Vectorized, Refused> vectorize(Function& kernel, const Options& opt
 
   Fusion fusion = tune_accesses(kernel, layout, options, run);
   Vectorized result = {.gang_width = layout.width};
-  uint64_t local_bytes = parks_lanes ? kLanesUnderWayBytes : 0;
+  uint64_t local_bytes = parks_lanes ? kParkingBytes : 0;
   run("place-locals",
       [&] { local_bytes = place_locals(kernel, layout, gangs_take_turns(kernel), local_bytes); });
 

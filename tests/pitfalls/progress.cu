@@ -181,6 +181,27 @@ CASE(warp_meets_after_waits_in_a_loop) {
   for (int lane = 0; lane < 32; ++lane) CHECK_EQ(got[lane], (0xe << lane % 4 & 0xf) * 0x11111111u);
 }
 
+// The mask names the lanes that were together before the leader had to wait.
+__global__ void broadcast_after_wait(volatile int* flag, int* out) {
+  if (threadIdx.x >= 32) {
+    for (long long start = clock64(); clock64() - start < 100000;) continue;
+    *flag = 7;
+    return;
+  }
+  const u32 members = __activemask();
+  int seen = 0;
+  if (threadIdx.x == __ffs(members) - 1) {
+    while (seen == 0) seen = *flag;
+  }
+  out[threadIdx.x] = __shfl_sync(members, seen, __ffs(members) - 1);
+}
+
+CASE(active_lanes_meet_after_their_leader_waits) {
+  Array<int> flag(1), out(32);
+  broadcast_after_wait<<<1, 64>>>(flag, out);
+  for (int seen : out.to_host()) CHECK_EQ(seen, 7);
+}
+
 // The last warp needs no barrier, because its lanes run in step.
 __global__ void reduce(const int* in, int* sums) {
   extern __shared__ int partial[];

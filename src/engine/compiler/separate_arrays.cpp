@@ -2,6 +2,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <map>
 
@@ -13,16 +14,26 @@ namespace {
 
 using namespace llvm;
 
+/// An index times the size of an element. A difference of pointers would have been divided first.
+bool is_scaled_count(Value& value) {
+  using namespace PatternMatch;
+  return (match(&value, m_Shl(m_Value(), m_Value())) ||
+          match(&value, m_Mul(m_Value(), m_Value()))) &&
+         !match(cast<User>(value).getOperand(0), m_Shr(m_Value(), m_Value()));
+}
+
 class ArrayFinder {
  public:
   ArrayFinder(Function& kernel, const LaunchFacts& facts)
       : layout_(kernel.getDataLayout()), facts_(facts) {
     for (Instruction& instruction : instructions(kernel)) {
-      if (is_arena_parameter(instruction, layout_, facts)) addresses_.insert(&instruction);
+      bool is_read = isa<LoadInst, ExtractElementInst>(instruction);
+      if (is_read && layout_.getTypeSizeInBits(instruction.getType()) == 64)
+        addresses_.insert(&instruction);
     }
     for (size_t i = 0; i < addresses_.size(); ++i) {
       for (User* user : addresses_[i]->users()) {
-        if (!isa<LoadInst, CmpInst>(user)) addresses_.insert(user);
+        if (!isa<LoadInst, CmpInst>(user) && !is_scaled_count(*user)) addresses_.insert(user);
       }
     }
   }
@@ -74,6 +85,7 @@ class ArrayFinder {
 
   const DataLayout& layout_;
   const LaunchFacts& facts_;
+  /// The values that may be addresses, or distances between them.
   SetVector<Value*> addresses_;
 };
 

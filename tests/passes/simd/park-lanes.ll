@@ -1,9 +1,11 @@
 ; OPTIONS: --after=park-lanes
 
+; CHECK: stuck:
+; CHECK-NEXT: call void @heddle.trap
 ; CHECK: park:
 ; CHECK-NEXT: call void @heddle.suspend()
 ; CHECK: gathered:
-; CHECK-NEXT: call void @heddle.warp_sync(i32 -1)
+; CHECK: call void @heddle.warp_sync(i32 -1)
 ; The first has gathered the whole warp.
 ; CHECK-NEXT: call void @heddle.warp_sync(i32 -1)
 ; CHECK: @kernel at width 32
