@@ -41,6 +41,7 @@ list(TRANSFORM names REPLACE "#pragma redefine_extname ([^ ]+).*" "\\1")
 heddle_list_functions(${lists}/per_thread_functions.inc HEADERS ${headers} ONLY ${names})
 
 heddle_list_functions(${lists}/unsupported_functions.inc HEADERS ${api}/runtime/unsupported.h)
+heddle_list_functions(${lists}/unsupported_driver_functions.inc HEADERS ${api}/driver/unsupported.h)
 
 # For code that implements an API: the toolkit's headers and those lists.
 add_library(heddle-api INTERFACE)

@@ -243,6 +243,24 @@ CUresult cuCtxDestroy(CUcontext context) {
   });
 }
 
+CUresult cuCtxAttach(CUcontext* context, unsigned int flags) {
+  return call([&] {
+    ensure(flags == 0);
+    required(context) = current_context().handle();
+    ++current_context().attachments;
+  });
+}
+
+CUresult cuCtxDetach(CUcontext context) {
+  bool is_last = false;
+  CUresult result = call([&] {
+    unsigned& attachments = active_context(context).attachments;
+    is_last = attachments == 0;
+    if (!is_last) --attachments;
+  });
+  return is_last ? cuCtxDestroy(context) : result;
+}
+
 CUresult cuCtxGetCurrent(CUcontext* context) {
   return call(
       [&] { required(context) = context_stack.top ? context_stack.top->handle() : nullptr; });

@@ -24,6 +24,9 @@ struct ContextState {
   /// The blocking streams with work that the legacy stream has not waited for.
   std::vector<std::shared_ptr<Stream>> unjoined_streams;
 
+  /// Calls of cuCtxAttach that no cuCtxDetach has undone.
+  unsigned attachments = 0;
+
   std::set<const Context*> peers;
   CUfunc_cache cache_config = CU_FUNC_CACHE_PREFER_NONE;
   /// The limits that mean nothing on a CPU, as the program has set them.

@@ -191,6 +191,12 @@ CUresult copy_between(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
   });
 }
 
+/// An address tells its own context. The two structures differ in nothing else.
+CUDA_MEMCPY3D without_contexts(CUDA_MEMCPY3D_PEER copy) {
+  copy.srcContext = copy.dstContext = nullptr;
+  return std::bit_cast<CUDA_MEMCPY3D>(copy);
+}
+
 }  // namespace
 
 void locate(Region& region, Extent extent, Pageable pageable) {
@@ -319,4 +325,12 @@ CUresult cuMemcpy3D(const CUDA_MEMCPY3D* copy) {
 
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* copy, CUstream stream) {
   return call([&] { submit_copy(required(copy), Mode::Async, stream); });
+}
+
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER* copy) {
+  return call([&] { submit_copy(without_contexts(required(copy)), Mode::Blocking, nullptr); });
+}
+
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER* copy, CUstream stream) {
+  return call([&] { submit_copy(without_contexts(required(copy)), Mode::Async, stream); });
 }

@@ -13,6 +13,14 @@ struct Function : ObjectWith<CUfunction> {
   int max_dynamic_shared_bytes = 0;
   int shared_carveout = -1;
 
+  /// For cuLaunchGrid.
+  struct NextLaunch {
+    Dim3 block_size = {1, 1, 1};
+    unsigned shared_bytes = 0;
+    size_t parameter_bytes = 0;
+    std::vector<std::byte> parameters;
+  } next_launch;
+
   const engine::KernelInfo& info() const { return engine::kernel_info(*kernel); }
 };
 

@@ -21,6 +21,7 @@ struct Link : ObjectWith<CUlinkState> {
 
 void add_input(Link& link, CUjitInputType type, const std::string& image, const char* name) try {
   ensure(type < CU_JIT_NUM_INPUT_TYPES);
+  if (type == CU_JIT_INPUT_LIBRARY && image == "!<arch>\n") return;  // Our empty libcudadevrt.a.
   if (type == CU_JIT_INPUT_OBJECT || type == CU_JIT_INPUT_LIBRARY)
     refuse("linking host objects and libraries while a program runs");
   std::string text(container::find_ptx(image.c_str(), image, kCapability));

@@ -114,7 +114,6 @@ CUresult in_context(CUcontext context, Action action) {
   X(cuStreamUpdateCaptureDependencies, , 0, 12020, (CUstream stream, CUgraphNode* nodes, size_t count, unsigned flags), \
     cuStreamUpdateCaptureDependencies(stream, nodes, nullptr, count, flags)) \
   X(cuCtxDestroy, , 0, 3020, (CUcontext context), cuCtxDestroy(context)) \
-  X(cuCtxDetach, , 0, CUDA_VERSION, (CUcontext context), cuCtxDestroy(context)) \
   X(cuCtxPushCurrent, , 0, 3020, (CUcontext context), cuCtxPushCurrent(context)) \
   X(cuCtxPopCurrent, , 0, 3020, (CUcontext* context), cuCtxPopCurrent(context)) \
   X(cuEventDestroy, , 0, 3020, (CUevent event), cuEventDestroy(event)) \
@@ -130,17 +129,9 @@ CUresult in_context(CUcontext context, Action action) {
   X(cuEventElapsedTime, _v2, 12080, CUDA_VERSION, (float* milliseconds, CUevent start, CUevent end), \
     cuEventElapsedTime(milliseconds, start, end))
 
-// Clients bind these when they load, whether or not they call them.
+// As those of unsupported.h, but cuda.h does not declare them.
 #define HEDDLE_REFUSED(X) \
-  X(cuGetExportTable) X(cuCtxAttach) X(cuDeviceGetProperties) X(cuProfilerInitialize) \
-  X(cuMemcpy3DPeer) X(cuMemcpy3DPeerAsync) \
-  X(cuFuncSetBlockShape) X(cuFuncSetSharedSize) X(cuLaunch) X(cuLaunchGrid) X(cuLaunchGridAsync) \
-  X(cuParamSetSize) X(cuParamSetTexRef) X(cuParamSetf) X(cuParamSeti) X(cuParamSetv) \
-  X(cuModuleGetSurfRef) X(cuModuleGetTexRef) X(cuSurfRefGetArray) X(cuSurfRefSetArray) \
-  X(cuTexRefCreate) X(cuTexRefDestroy) X(cuTexRefGetAddressMode) X(cuTexRefGetAddress_v2) \
-  X(cuTexRefGetArray) X(cuTexRefGetFilterMode) X(cuTexRefGetFlags) X(cuTexRefGetFormat) \
-  X(cuTexRefSetAddress2D_v2) X(cuTexRefSetAddress2D_v3) X(cuTexRefSetAddressMode) X(cuTexRefSetAddress_v2) \
-  X(cuTexRefSetArray) X(cuTexRefSetFilterMode) X(cuTexRefSetFlags) X(cuTexRefSetFormat) \
+  X(cuGetExportTable) X(cuDeviceGetProperties) X(cuTexRefSetAddress2D_v2) \
   X(cuGraphicsMapResources) X(cuGraphicsUnmapResources) X(cuGraphicsUnregisterResource) \
   X(cuGraphicsResourceGetMappedPointer_v2) X(cuGraphicsResourceSetMapFlags) \
   X(cuGraphicsSubResourceGetMappedArray) X(cuGraphicsGLRegisterBuffer) X(cuGraphicsGLRegisterImage)
@@ -169,3 +160,10 @@ void* find_other_form(std::string_view name, int version) {
 }
 
 }  // namespace heddle::driver
+
+// NOLINTBEGIN(misc-unused-parameters)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define HEDDLE_FUNCTION(Result, name, parameters, arguments) \
+  Result name parameters { return heddle::driver::refuse_symbol(#name); }
+#include "unsupported_driver_functions.inc"
+// NOLINTEND(misc-unused-parameters)

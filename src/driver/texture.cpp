@@ -64,7 +64,11 @@ ptx::ImageDescriptor describe(const CUDA_RESOURCE_DESC& resource) {
       Format format = make_format(channel, count);
       ensure(is_at_most(bytes / format.element_bytes(),
                         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH));
-      return describe_memory(address, format, bytes, {bytes});
+      // A GPU accepts a size that overruns the allocation, and NVIDIA's own samples give one.
+      std::shared_ptr<Block> block = find_block(pointer_to(address));
+      size_t readable =
+          block ? std::min<size_t>(bytes, block->begin + block->size - pointer_to(address)) : bytes;
+      return describe_memory(address, format, readable, {readable});
     }
     case CU_RESOURCE_TYPE_PITCH2D: {
       const auto& [address, channel, count, width, height, pitch] = resource.res.pitch2D;

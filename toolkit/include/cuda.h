@@ -15,6 +15,7 @@
 #include "heddle/driver/memory_pool.h"
 #include "heddle/driver/stream.h"
 #include "heddle/driver/texture.h"
+#include "heddle/driver/unsupported.h"
 #include "heddle/driver/virtual_memory.h"
 
 #ifdef __cplusplus

@@ -127,6 +127,12 @@ void test_linear_memory(int* out) {
   EXPECT_OK(cudaDestroyTextureObject(texture));
   EXPECT_OK(cudaDestroyTextureObject(0));
 
+  resource.res.linear.sizeInBytes = 1 << 20;  // More than there is.
+  texture = make_texture(resource, sampling);
+  fetch_index<<<1, 1>>>(out, texture, 63);
+  EXPECT_EQ(read(out), 163);
+  EXPECT_OK(cudaDestroyTextureObject(texture));
+
   auto create = [&] { return cudaCreateTextureObject(&other, &resource, &sampling, nullptr); };
   sampling.filterMode = cudaFilterModeLinear;
   EXPECT_ERROR(create(), cudaErrorInvalidFilterSetting);

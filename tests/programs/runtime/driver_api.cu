@@ -40,6 +40,9 @@ void test_contexts() {
         cuPointerGetAttribute(&popped, CU_POINTER_ATTRIBUTE_CONTEXT, CUdeviceptr(cell.data())));
     EXPECT_EQ(popped, second);
   }
+  EXPECT_OK(cuCtxAttach(&popped, 0));
+  EXPECT_OK(cuCtxDetach(popped));
+  EXPECT_EQ(current(), second);
   EXPECT_OK(cuCtxDestroy(second));
   EXPECT_EQ(current(), first);
   std::thread([] { EXPECT_EQ(current(), 0); }).join();
@@ -77,6 +80,15 @@ void test_memory() {
   copy.Height = 2;
   EXPECT_OK(cuMemcpy2D(&copy));
   EXPECT_EQ(column[1], 0xabcd0304);
+  CUDA_MEMCPY3D_PEER peer = {};  // NOLINT(bugprone-invalid-enum-default-initialization)
+  peer.srcMemoryType = peer.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+  peer.srcContext = peer.dstContext = current();
+  peer.srcDevice = memory;
+  peer.dstDevice = memory + 8;
+  peer.srcPitch = peer.dstPitch = peer.WidthInBytes = 4;
+  peer.srcHeight = peer.dstHeight = peer.Height = peer.Depth = 1;
+  EXPECT_OK(cuMemcpy3DPeer(&peer));
+  EXPECT_EQ(read(reinterpret_cast<unsigned*>(memory + 8)), 0xabcd0304);
   EXPECT_EQ(cuMemcpyHtoD(CUdeviceptr(column), column + 1, 4), CUDA_ERROR_INVALID_VALUE);
   EXPECT_EQ(cuMemcpyDtoH(column, CUdeviceptr(column + 1), 4), CUDA_ERROR_INVALID_VALUE);
   EXPECT_EQ(cuPointerGetAttribute(&bytes, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CUdeviceptr(column)),
@@ -105,6 +117,11 @@ void test_modules() {
             CUDA_ERROR_INVALID_HANDLE);
   EXPECT_OK(cuModuleGetGlobal(&cell, nullptr, module, "cell"));
   EXPECT_EQ(read(reinterpret_cast<int*>(cell)), 35);
+  EXPECT_OK(cuFuncSetBlockShape(add, 2, 2, 1));
+  EXPECT_OK(cuParamSeti(add, 4, 10));
+  EXPECT_OK(cuParamSetSize(add, 8));
+  EXPECT_OK(cuLaunchGrid(add, 1, 3));
+  EXPECT_EQ(read(reinterpret_cast<int*>(cell)), 155);
   EXPECT_OK(cuModuleGetGlobal(&cell, nullptr, twin, "cell"));
   EXPECT_EQ(read(reinterpret_cast<int*>(cell)), 5);
   EXPECT_EQ(cuModuleGetGlobal(&cell, nullptr, module, "absent"), CUDA_ERROR_NOT_FOUND);

@@ -1,6 +1,16 @@
 // The parts of the C and C++ libraries that device code may call.
 #pragma once
 
+#include <stddef.h>
+
+#include "qualifiers.h"
+
+// These come first, since <math.h> may bring in the operators new and delete that call them.
+extern "C" {
+__device__ void* malloc(size_t) __attribute__((nothrow, malloc));
+__device__ void free(void*) __attribute__((nothrow));
+}
+
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
@@ -9,15 +19,11 @@
 #include <string.h>
 #include <time.h>
 
-#include "qualifiers.h"
-
 extern "C" {
 
 // The system calls of PTX. Clang turns printf into vprintf.
 __device__ int printf(const char*, ...);
 __device__ int vprintf(const char*, const char*);
-__device__ void* malloc(size_t) __attribute__((nothrow, malloc));
-__device__ void free(void*) __attribute__((nothrow));
 __device__ void __assertfail(const char* __message, const char* __file, unsigned __line,
                              const char* __function, size_t __character_size);
 
