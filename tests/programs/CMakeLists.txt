@@ -8,7 +8,7 @@ if(NOT EXISTS ${PROJECT_BINARY_DIR}/toolkit/include/cccl)
   list(FILTER sources EXCLUDE REGEX "^cccl/")
 endif()
 if(NOT TARGET heddle-cufft)
-  list(REMOVE_ITEM sources libraries/fft.cu)
+  list(REMOVE_ITEM sources libraries/fft.cu libraries/bad_input.cu)
 endif()
 
 # Ninja gives a target the path that a file of its name would have in this folder.

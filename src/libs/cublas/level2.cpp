@@ -18,6 +18,29 @@ Matrix band(Data data, int64_t leading, int64_t off_diagonals, int64_t n) {
 
 double area(int64_t m, int64_t n) { return static_cast<double>(m) * static_cast<double>(n); }
 
+/// BLAS has no complex syr2, and OpenBLAS's own reads the wrong elements with a negative step.
+void update_symmetric(Call& call, bool is_lower, Factor alpha, Vector x, Vector y, Matrix a) {
+  int64_t n = a.columns.value;
+  call.check(a.data, a.span());
+  for (const Vector& each : {x, y}) call.check(each.data, each.span());
+  call.add_ranges(n, static_cast<double>(n), [=](int64_t first, int64_t end) {
+    with_working_type(a.data.type, [&]<class T> {
+      auto at = [](const Vector& vector, int64_t i) {
+        return *reinterpret_cast<const T*>(vector.data.at(vector.offset_of(i, 1)));
+      };
+      T scale = number_as<T>(alpha.get());
+      if (scale == T()) return;
+      for (int64_t j = first; j < end; ++j) {
+        T* column = reinterpret_cast<T*>(a.data.at(j * a.leading));
+        T scaled_x = scale * at(x, j);
+        T scaled_y = scale * at(y, j);
+        for (int64_t i = is_lower ? j : 0; i < (is_lower ? n : j + 1); ++i)
+          column[i] += at(x, i) * scaled_y + at(y, i) * scaled_x;
+      }
+    });
+  });
+}
+
 }  // namespace
 
 void gemv(Call& call, Op op, int64_t m, int64_t n, Scalar alpha, Data a, int64_t lda, Data x,
@@ -99,6 +122,11 @@ void syr(Call& call, Fill fill, int64_t n, Scalar alpha, Data x, int64_t incx, D
 
 void syr2(Call& call, Fill fill, int64_t n, Scalar alpha, Data x, int64_t incx, Data y,
           int64_t incy, Data a, int64_t lda) {
+  if (is_complex(a.type) && !call.is_hermitian()) {
+    update_symmetric(call, flag(fill) == 'L', call.factor(alpha), vector(x, incx, n),
+                     vector(y, incy, n), square(a, lda, n));
+    return;
+  }
   call.add_namesake({flag(fill), n, call.factor(alpha), vector(x, incx, n), vector(y, incy, n),
                      square(a, lda, n)});
 }

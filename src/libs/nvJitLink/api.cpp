@@ -36,14 +36,44 @@ struct Link {
 
 using Links = Handles<nvJitLinkHandle, Link>;
 
-/// The other options tune the GPU's assembler.
+/// All but the first tune the GPU's assembler.
+constexpr std::string_view kOptions[] = {"-arch",
+                                         "-maxrregcount",
+                                         "-time",
+                                         "-verbose",
+                                         "-lto",
+                                         "-ptx",
+                                         "-O",
+                                         "-O0",
+                                         "-O1",
+                                         "-O2",
+                                         "-O3",
+                                         "-g",
+                                         "-lineinfo",
+                                         "-ftz",
+                                         "-prec-div",
+                                         "-prec-sqrt",
+                                         "-fma",
+                                         "-kernels-used",
+                                         "-variables-used",
+                                         "-optimize-unused-variables",
+                                         "-Xptxas",
+                                         "-Xnvvm",
+                                         "-split-compile",
+                                         "-split-compile-extended",
+                                         "-jump-table-density",
+                                         "-no-cache",
+                                         "-device-stack-protector",
+                                         "-r"};
+
 void create(nvJitLinkHandle* handle, uint32_t count, const char** options) {
   nvJitLinkHandle& out = required(handle);
   ensure(count == 0 || options);
   Link link;
   for (const char* option : std::span(options, count)) {
     std::string_view text = &required(option);
-    ensure(text.starts_with('-'), NVJITLINK_ERROR_UNRECOGNIZED_OPTION);
+    ensure(std::ranges::count(kOptions, text.substr(0, text.find('='))) != 0,
+           NVJITLINK_ERROR_UNRECOGNIZED_OPTION);
     if (!text.starts_with("-arch=")) continue;
     text.remove_prefix(text.find('_') + 1);
     std::from_chars(text.data(), text.data() + text.size(), link.capability);
