@@ -1,8 +1,9 @@
 # A thin layer over the CMake presets.
 
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 
-.PHONY: all setup demo test bench sanitize lint format clean
+.PHONY: all setup demo test install deb wheel product bench sanitize lint format clean
 
 all: build/build.ninja
 	cmake --build --preset default --parallel $(JOBS)
@@ -25,6 +26,22 @@ test: setup
 	@$(MAKE) --no-print-directory all
 	ctest --preset default --parallel $(JOBS)
 
+# All that is installed; see docs/install.md.
+product: setup
+	@$(MAKE) --no-print-directory build/build.ninja
+	cmake --build --preset default --parallel $(JOBS) --target src/all toolkit/all apps/all
+
+install: product
+	cmake --install build --strip --prefix "$(PREFIX)"
+
+deb: product
+	@scripts/install-dependencies --packaging
+	cpack --config build/CPackConfig.cmake -B dist
+
+wheel: setup
+	@scripts/install-dependencies --packaging
+	python3 -m pip wheel --no-deps --wheel-dir dist .
+
 # make bench [ONLY="mri sad"] [OPENCL="PREFIX..."]: see docs/performance.md.
 bench: setup
 	@$(MAKE) --no-print-directory build/build.ninja
@@ -45,4 +62,4 @@ format:
 	scripts/lint --fix-format
 
 clean:
-	rm -rf build
+	rm -rf build build-wheel dist

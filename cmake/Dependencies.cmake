@@ -1,6 +1,7 @@
 # Everything that Heddle takes from the system. scripts/install-dependencies installs it.
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS ${HEDDLE_FETCHED_LLVM}/lib/cmake/llvm
+                                             /usr/lib/llvm-22/lib/cmake/llvm)
 add_library(heddle::llvm INTERFACE IMPORTED)
 target_include_directories(heddle::llvm INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(heddle::llvm INTERFACE LLVM)

@@ -1,6 +1,8 @@
 # Lays out build/toolkit in the shape of NVIDIA's, which is what build systems look for.
 set(toolkit ${PROJECT_BINARY_DIR}/toolkit)
-file(MAKE_DIRECTORY ${toolkit}/include ${toolkit}/lib64 ${toolkit}/nvvm/libdevice)
+file(MAKE_DIRECTORY ${toolkit}/include ${toolkit}/lib64)
+file(CONFIGURE OUTPUT ${toolkit}/nvvm/libdevice/README
+     CONTENT "CMake looks for this folder. Heddle's device maths is in its headers.\n")
 
 file(GLOB headers CONFIGURE_DEPENDS include/*)
 foreach(header IN LISTS headers)
@@ -14,7 +16,8 @@ foreach(name
     device_double_functions device_functions device_launch_parameters device_types host_config
     host_defines math_functions sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics
     sm_32_atomic_functions sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics
-    sm_60_atomic_functions sm_61_intrinsics)
+    sm_60_atomic_functions sm_61_intrinsics surface_functions surface_indirect_functions
+    texture_fetch_functions texture_indirect_functions)
   if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include/${name}.h)
     file(CONFIGURE OUTPUT ${toolkit}/include/${name}.h CONTENT "#include \"cuda_runtime.h\"\n")
   endif()
@@ -36,7 +39,7 @@ file(CONFIGURE OUTPUT ${toolkit}/lib64/libnvToolsExt.a CONTENT "!<arch>\n")
 file(CONFIGURE OUTPUT ${toolkit}/lib64/libcudadevrt.a CONTENT "!<arch>\n")
 
 # Building the command builds all that it needs to make a program and run it.
-foreach(library IN ITEMS heddle-runtime heddle-runtime-shared heddle-driver-shared heddle-driver)
+foreach(library IN ITEMS heddle-runtime heddle-runtime-shared heddle-driver-alias)
   if(TARGET ${library})
     add_dependencies(heddle ${library})
   endif()

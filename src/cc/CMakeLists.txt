@@ -1,10 +1,8 @@
 heddle_library(cc DEPENDS heddle-container heddle-debug heddle-toolchain heddle::clang)
 file(GLOB dialect CONFIGURE_DEPENDS dialect/*.cpp)
 target_sources(heddle-cc PRIVATE ${dialect})
-# Clang finds its own headers from the path of its driver.
-target_compile_definitions(heddle-cc PRIVATE
-  HEDDLE_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++"
-  HEDDLE_OPENMP_LIBRARY="${LLVM_LIBRARY_DIR}/libomp.so")
+# Heddle reaches Clang's headers and LLVM's programs through this link.
+file(CREATE_LINK ${LLVM_INSTALL_PREFIX} ${PROJECT_BINARY_DIR}/llvm SYMBOLIC)
 
 # A program of its own, so that `heddle` starts without loading LLVM.
 add_executable(heddle-nvcc tool/main.cpp)

@@ -33,6 +33,7 @@ const Words kLenientFlags = {
     "-Wno-reserved-user-defined-literal",
     "-Wno-missing-template-arg-list-after-template-kw",
     "-Wno-invalid-specialization",
+    "-Wno-invalid-constexpr",
     "-Wno-vla-cxx-extension",
     "-Wno-unused-private-field",
     "-Wno-unused-lambda-capture",
@@ -125,6 +126,12 @@ ClangFlags::ClangFlags(const Options& options, const std::string& source)
   append(language_flags_, wrappers_header_flags(options.host_compiler));
 }
 
+ClangFlags::ClangFlags(const Options& options, const ClangFlags& like)
+    : options_(options),
+      source_("/dev/null"),
+      unit_id_("0"),
+      language_flags_(like.language_flags_) {}
+
 void ClangFlags::sort_host_flags() {
   std::vector<const char*> words;
   for (const std::string& flag : options_.host_flags) words.push_back(flag.c_str());
@@ -158,7 +165,9 @@ Words ClangFlags::common(unsigned target) const {
   architectures.reserve(options_.device.targets.size());
   for (unsigned each : options_.device.targets) architectures.push_back(each * 10);
 
-  Words flags = {HEDDLE_CLANG, "-x", "cuda", "-std=gnu++" + options_.standard};
+  // Clang finds its own headers from the path of its driver, which need not exist.
+  Words flags = {installation().llvm() / "bin" / "clang++", "-x", "cuda",
+                 "-std=gnu++" + options_.standard};
   // Clang must neither look for NVIDIA's toolkit nor assume the launch interface of an old one.
   append(flags, {"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "--no-offload-new-driver",
                  "-Xclang", "-target-sdk-version=12.4"});
@@ -218,8 +227,29 @@ Words ClangFlags::for_device(unsigned target) const {
   // Plain `fast` would override the pragmas that protect the math library's argument reductions.
   append(flags,
          {device.fuses_multiply_add ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"});
+  if (wants_device_code_only(options_)) append(flags, {"-D__HEDDLE_DEVICE_CODE_ONLY__"});
   if (device.flushes_subnormals) append(flags, {"-fgpu-flush-denormals-to-zero"});
   return flags;
+}
+
+Words ClangFlags::for_prelude(unsigned target) const {
+  Options general = options_;
+  general.preprocessor_flags.clear();
+  const Words& flags = options_.preprocessor_flags;
+  for (size_t i = 1; i < flags.size(); i += 2) {
+    if (flags[i - 1] == "-D" || flags[i - 1] == "-U")
+      append(general.preprocessor_flags, {flags[i - 1], flags[i]});
+  }
+  return ClangFlags(general, *this).for_device(target);
+}
+
+Words ClangFlags::header_directories() const {
+  Words directories;
+  const Words& flags = options_.preprocessor_flags;
+  for (size_t i = 1; i < flags.size(); i += 2) {
+    if (flags[i - 1] == "-I" || flags[i - 1] == "-isystem") directories.push_back(flags[i]);
+  }
+  return directories;
 }
 
 Words host_compiler_command(const Options& options, const Input& source) {

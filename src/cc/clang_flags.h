@@ -16,10 +16,17 @@ class ClangFlags {
   Words for_host() const;
   Words for_device(unsigned target) const;
 
+  /// As `for_device`, for an empty source and without what cannot change the prelude's meaning.
+  Words for_prelude(unsigned target) const;
+  /// The folders that `for_prelude` leaves out.
+  Words header_directories() const;
+
   /// Tells this compilation from any other that may end up in the same program.
   const std::string& unit_id() const { return unit_id_; }
 
  private:
+  ClangFlags(const Options& options, const ClangFlags& like);
+
   void sort_host_flags();
   Words common(unsigned target) const;
 
@@ -30,6 +37,11 @@ class ClangFlags {
   /// Those of the host's flags that change what the source means.
   Words language_flags_;
 };
+
+/// As with -ptx and -cubin, where the host's side is some other program.
+inline bool wants_device_code_only(const Options& options) {
+  return options.goal == Goal::Ptx || options.goal == Goal::Container;
+}
 
 /// The host compiler's command for a C or C++ source, without the flags that choose the output.
 Words host_compiler_command(const Options& options, const Input& source);

@@ -10,6 +10,7 @@
 #include "cc/breakpoint_lines.h"
 #include "cc/device_link.h"
 #include "cc/frontend.h"
+#include "cc/prelude.h"
 #include "cc/prepare_device.h"
 #include "cc/prepare_host.h"
 #include "toolchain/files.h"
@@ -78,20 +79,31 @@ CudaSource::DeviceResult CudaSource::compile_for_all_targets() {
 CudaSource::DeviceResult CudaSource::compile_for_target(unsigned target) {
   const DeviceOptions& device = options_.device;
   llvm::LLVMContext context;
-  Frontend pass(flags_.for_device(target), log_);
-  std::unique_ptr<llvm::Module> module = pass.emit_module(context);
+  std::optional<Frontend> pass;
+  std::unique_ptr<llvm::Module> module;
+  if (std::optional<std::string> prelude = find_prelude(target))
+    module = pass.emplace(flags_.for_device(target), log_).emit_module_after(*prelude, context);
+  if (!module) module = pass.emplace(flags_.for_device(target), log_).emit_module(context);
   prepare_device_module(*module, device);
+  if (wants_device_code_only(options_) && !device.is_relocatable) expose_static_variables(*module);
 
   DeviceCode code;
-  bool is_ptx_wanted = options_.goal == Goal::Ptx || options_.goal == Goal::Container;
-  if (device.is_relocatable && !is_ptx_wanted) {
+  if (device.is_relocatable && !wants_device_code_only(options_)) {
     name_unit(*module, flags_.unit_id());
     code.add_relocatable(*module, target);
   } else {
     code.add_lowered(*module, target, device.is_relocatable ? Linkage::Open : Linkage::Whole,
                      device.embeds_bitcode && options_.goal != Goal::Ptx);
   }
-  return {std::move(code), pass.dependencies(), pass.has_read_target()};
+  return {std::move(code), pass->dependencies(), pass->has_read_target()};
+}
+
+/// It would gain little while the host's pass runs beside this one, and it hides its headers.
+std::optional<std::string> CudaSource::find_prelude(unsigned target) const {
+  if (!wants_device_code_only(options_) || options_.dependencies.while_compiling ||
+      options_.input_list)
+    return std::nullopt;
+  return find_precompiled_prelude(flags_.for_prelude(target), flags_.header_directories());
 }
 
 void CudaSource::keep_ptx(const DeviceCode& code) const {

@@ -33,6 +33,7 @@ class CudaSource {
 
   DeviceResult compile_for_all_targets();
   DeviceResult compile_for_target(unsigned target);
+  std::optional<std::string> find_prelude(unsigned target) const;
   void keep_ptx(const DeviceCode& code) const;
 
   const Options& options_;

@@ -17,6 +17,8 @@ class Dependencies {
   /// Any path whose content or absence mattered.
   void add_consulted(const std::string& path) { consulted_.insert(path); }
 
+  const std::set<std::string>& consulted() const { return consulted_; }
+
   void merge(const Dependencies& other);
 
   /// The rule for `make`; `default_target` serves unless the options name a target.

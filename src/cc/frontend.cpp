@@ -9,6 +9,7 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
 
@@ -128,6 +129,32 @@ class EmitModuleAction : public InNvccDialect<EmitLLVMOnlyAction> {
   bool& has_read_target_;
 };
 
+/// Clang would load every function of a precompiled header, to ask if it owes an error.
+class DeferredCheckDropper : public ASTConsumer {
+ public:
+  explicit DeferredCheckDropper(CompilerInstance& compiler) : compiler_(compiler) {}
+
+  void HandleTranslationUnit(ASTContext& /*context*/) override {
+    compiler_.getSema().DeclsToCheckForDeferredDiags.clear();
+  }
+
+ private:
+  CompilerInstance& compiler_;
+};
+
+class PrecompileAction : public InNvccDialect<GeneratePCHAction> {
+ protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler,
+                                                 StringRef file) override {
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(make_variable_adapter(compiler));
+    consumers.push_back(std::make_unique<DeferredCheckDropper>(compiler));
+    consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
+    if (!consumers.back()) return nullptr;
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  }
+};
+
 }  // namespace
 
 Frontend::Frontend(const Words& clang_command, MessageLog& log) : log_(log) {
@@ -168,6 +195,23 @@ std::unique_ptr<llvm::Module> Frontend::emit_module(llvm::LLVMContext& context) 
   }
   finish_step(module != nullptr);
   return module;
+}
+
+std::unique_ptr<llvm::Module> Frontend::emit_module_after(const std::string& precompiled,
+                                                          llvm::LLVMContext& context) {
+  PreprocessorOptions& preprocessor = compiler_->getPreprocessorOpts();
+  preprocessor.ImplicitPCHInclude = precompiled;
+  preprocessor.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  std::unique_ptr<llvm::Module> module = try_to_emit_module(context);
+  if (module) log_.print(messages_);
+  return module;
+}
+
+bool Frontend::write_precompiled(const std::string& path) {
+  compiler_->getFrontendOpts().OutputFile = path;
+  compiler_->getLangOpts().PCHInstantiateTemplates = true;
+  PrecompileAction action;
+  return compiler_->ExecuteAction(action);
 }
 
 std::unique_ptr<llvm::Module> Frontend::try_to_emit_module(llvm::LLVMContext& context) {

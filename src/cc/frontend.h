@@ -30,6 +30,14 @@ class Frontend {
   /// that is never used do not count.
   std::unique_ptr<llvm::Module> emit_module(llvm::LLVMContext& context);
 
+  /// The same, starting from the result of `write_precompiled`. After an error it is null and has
+  /// printed nothing, so that a pass from the start can have the last word.
+  std::unique_ptr<llvm::Module> emit_module_after(const std::string& precompiled,
+                                                  llvm::LLVMContext& context);
+
+  /// Stores the state after parsing. Prints nothing, and returns whether it succeeded.
+  bool write_precompiled(const std::string& path);
+
   /// Optimizes the result of `emit_module` as the command line says, and returns an object file.
   std::string emit_object(llvm::Module& module);
 

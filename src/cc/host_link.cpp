@@ -36,7 +36,10 @@ Words host_link_command(const Options& options, const Words& inputs, const std::
   append(command, {"-Wl,--start-group"});
   append(command, inputs);
   // Clang compiled the CUDA sources' OpenMP for LLVM's runtime, which also serves g++'s code.
-  if (uses_openmp(options)) append(command, {HEDDLE_OPENMP_LIBRARY});
+  if (uses_openmp(options)) {
+    fs::path openmp = fs::weakly_canonical(installation().llvm() / "lib" / "libomp.so");
+    append(command, {openmp, "-Xlinker", "-rpath", "-Xlinker", openmp.parent_path()});
+  }
   append(command, options.host_flags);
   for (const std::string& library : options.libraries) append(command, {"-l" + library});
   append(command, {toolkit_library_flag()});

@@ -14,8 +14,10 @@ using namespace llvm;
 namespace fs = std::filesystem;
 
 bool is_library_header(StringRef path) {
-  return path.starts_with(toolchain::installation().headers().native() + '/') ||
-         path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
+  const toolchain::Installation& heddle = toolchain::installation();
+  return path.starts_with(heddle.headers().native() + '/') ||
+         path.starts_with(heddle.llvm().native() + '/') || path.starts_with("/usr/include/") ||
+         path.starts_with("/usr/lib/");
 }
 
 container::Frame frame_of(const DILocation& location) {

@@ -158,8 +158,7 @@ std::string describe_options() {
       idle_flags += fmt::format(" -{}", flag.short_name);
       continue;
     }
-    std::string names = fmt::format("-{}", flag.short_name);
-    if (flag.long_name != flag.short_name) names += fmt::format(", --{}", flag.long_name);
+    std::string names = fmt::format("-{}, --{}", flag.short_name, flag.long_name);
     if (!flag.value.empty()) names += fmt::format(" {}", flag.value);
     if (names.size() > 34) names += fmt::format("\n{:36}", "");
     text += fmt::format("  {:34}  {}\n", names, flag.help);

@@ -67,7 +67,7 @@ struct Options {
   DependencyOptions dependencies;
   DeviceOptions device;
 
-  /// -I, -D and the like, in the syntax that Clang and g++ share.
+  /// -I, -D and the like, in the syntax that Clang and g++ share. Each takes two words.
   Words preprocessor_flags;
   std::string standard = "17";
   /// For host code alone: -O, -g and all of -Xcompiler.

@@ -170,6 +170,18 @@ void prepare_device_module(Module& module, const DeviceOptions& options) {
   module.addModuleFlag(Module::Max, kDebugFlag, options.is_debug ? 1 : 0);
 }
 
+void expose_static_variables(Module& module) {
+  for (GlobalVariable& variable : module.globals()) {
+    StringRef name = variable.getName();
+    size_t length = 0;
+    bool is_at_file_scope =
+        name.consume_front("_ZL") && !name.consumeInteger(10, length) && name.size() == length;
+    if (!is_at_file_scope || variable.hasLocalLinkage() || module.getNamedValue(name) != nullptr)
+      continue;
+    variable.setName(name.str());
+  }
+}
+
 bool is_debug_module(const Module& module) {
   auto* flag = mdconst::extract_or_null<ConstantInt>(module.getModuleFlag(kDebugFlag));
   return flag != nullptr && !flag->isZero();

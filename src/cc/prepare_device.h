@@ -20,4 +20,7 @@ void prepare_device_module(llvm::Module& module, const DeviceOptions& options);
 /// Whether any part of the module was compiled with -G.
 bool is_debug_module(const llvm::Module& module);
 
+/// Lets `cuModuleGetGlobal` find a file's static variables by their plain names, as nvcc does.
+void expose_static_variables(llvm::Module& module);
+
 }  // namespace heddle::cc

@@ -8,6 +8,7 @@
 
 #include "cc/prepare_device.h"
 #include "support/error.h"
+#include "toolchain/installation.h"
 
 namespace heddle::cc {
 namespace {
@@ -48,6 +49,15 @@ void register_first(Module& module) {
     return ConstantStruct::get(cast<StructType>(entry->getType()),
                                {priority, registration, entry->getAggregateElement(2)});
   });
+}
+
+/// The runtime looks here for the CPU device, in a program that another compiler has linked.
+void record_library_folder(Module& module) {
+  Constant* text = ConstantDataArray::getString(module.getContext(),
+                                                toolchain::installation().libraries().native());
+  auto* folder = new GlobalVariable(module, text->getType(), /*isConstant=*/true,
+                                    GlobalValue::WeakAnyLinkage, text, "__heddle_library_folder");
+  folder->setVisibility(GlobalValue::HiddenVisibility);
 }
 
 /// The list is meant to draw members out of device libraries, and the device link takes them all.
@@ -159,6 +169,7 @@ void prepare_host_module(Module& module, std::string_view container, std::string
     if (is_relocatable) rename_registration(module, unit_id);
     register_first(module);
   }
+  record_library_folder(module);
   drop_list_of_used_externals(module);
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     if (variable.getSection() == kManagedSection) redirect_managed_variable(variable);

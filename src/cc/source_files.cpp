@@ -22,7 +22,7 @@ class SourceFile : public vfs::File {
   ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine& name, int64_t size, bool needs_nul,
                                                    bool is_volatile) override {
     auto buffer = file_->getBuffer(name, size, needs_nul, is_volatile);
-    if (!buffer) return buffer;
+    if (!buffer || !needs_nul) return buffer;  // Only text is read with a NUL.
     std::optional<std::string> mended = mend_source((*buffer)->getBuffer());
     if (!mended) return buffer;
     return MemoryBuffer::getMemBufferCopy(*mended, name);

@@ -29,9 +29,7 @@ void set_seed(const std::string& text) {
 
 CheckOptions take_options(Arguments& words) {
   CheckOptions options;
-  for (const Option& option : take_leading_options(
-           words,
-           {{"--json", true}, {"--sarif", true}, {"--suppressions", true}, {"--seed", true}})) {
+  for (const Option& option : take_leading_options(words, kCheckOptions)) {
     if (option.name == "--seed") {
       set_seed(option.value);
     } else if (option.name == "--suppressions") {

@@ -14,6 +14,8 @@ int run_check(const Arguments& arguments);
 int run_profile(const Arguments& arguments);
 int run_debug(const Arguments& arguments);
 
+int bundle(const Arguments& arguments);
+int completion(const Arguments& arguments);
 int info(const Arguments& arguments);
 
 }  // namespace heddle::cli

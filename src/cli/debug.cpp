@@ -30,8 +30,7 @@ int run_debug(const Arguments& arguments) {
   Arguments words = arguments;
   Arguments gdb = {"gdb", "--quiet"};
   for (const char* setting : kGdbSettings) toolchain::append(gdb, {"-iex", setting});
-  for (const auto& [name, value] :
-       take_leading_options(words, {{"-ex", true}, {"--command", true}, {"--batch"}, {"-batch"}})) {
+  for (const auto& [name, value] : take_leading_options(words, kDebugOptions)) {
     gdb.emplace_back(name);
     if (!value.empty()) gdb.push_back(value);
   }

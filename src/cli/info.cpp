@@ -53,19 +53,40 @@ void print_cache() {
                           programs.is_usable() ? "it is read-only" : programs.problem));
     return;
   }
-  print_row(
-      "Cache",
-      fmt::format("{}: {:.1f} MiB of programs and {:.1f} MiB of kernels, at most {:.0f} MiB each",
-                  cache_root().string(), mebibytes(directory_bytes(programs.path)),
-                  mebibytes(directory_bytes(cache_root() / "kernels")),
-                  mebibytes(cache_limit_bytes())));
+  print_row("Cache", fmt::format("{}: {:.1f} MiB of programs, {:.1f} of kernels and {:.1f} of "
+                                 "headers, at most {:.0f} MiB each",
+                                 cache_root().string(), mebibytes(directory_bytes(programs.path)),
+                                 mebibytes(directory_bytes(cache_root() / "kernels")),
+                                 mebibytes(directory_bytes(cache_root() / "headers")),
+                                 mebibytes(cache_limit_bytes())));
+}
+
+bool starts(const fs::path& program) try {
+  return toolchain::output_of({program, "--version"}).has_value();
+} catch (const UserError&) {
+  return false;
 }
 
 void print_what_is_missing() {
   std::error_code ignored;
+  const toolchain::Installation& heddle = toolchain::installation();
   if (!toolchain::find_on_path("g++"))
     print_row("Missing", "g++, which links programs: apt-get install g++");
-  if (!fs::exists(toolchain::installation().cccl_headers() / "thrust", ignored)) {
+  if (!starts(heddle.compiler()))
+    print_row("Missing", "LLVM and Clang 22, which compile: apt-get install libclang-cpp22");
+  if (!fs::exists(heddle.llvm() / "lib/clang/22/include/stddef.h", ignored))
+    print_row("Missing", "Clang's headers: apt-get install libclang-common-22-dev");
+  if (!fs::exists(heddle.llvm() / "lib/libomp.so", ignored))
+    print_row("Missing", "LLVM's OpenMP runtime, for -fopenmp: apt-get install libomp-22-dev");
+  if (!starts(heddle.symbolizer())) {
+    // Heddle's own copy of it lacks only the library.
+    print_row("Missing",
+              fmt::format("llvm-symbolizer, for host lines in reports: apt-get install {}",
+                          fs::exists(heddle.symbolizer(), ignored) ? "libcurl4" : "llvm-22"));
+  }
+  if (!toolchain::find_on_path("gdb"))
+    print_row("Missing", "gdb, for heddle debug: apt-get install gdb");
+  if (!fs::exists(heddle.cccl_headers() / "thrust", ignored)) {
     print_row("Missing", "CCCL (Thrust, CUB and libcu++): run scripts/install-cccl, then make");
   }
   for (const std::string& advice : toolchain::list_missing_libraries())

@@ -11,22 +11,22 @@ namespace heddle::cli {
 
 namespace fs = std::filesystem;
 
-std::vector<Option> take_leading_options(Arguments& words,
-                                         std::initializer_list<OptionSpec> known) {
+std::vector<Option> take_leading_options(Arguments& words, std::span<const OptionSpec> known) {
   std::vector<Option> options;
   auto word = words.begin();
   for (; word != words.end(); ++word) {
     size_t equals = word->find('=');
-    const OptionSpec* spec = std::ranges::find(known, word->substr(0, equals), &OptionSpec::name);
+    auto spec = std::ranges::find(known, word->substr(0, equals), &OptionSpec::name);
     if (spec == known.end()) break;
     Option& option = options.emplace_back(Option{spec->name});
     if (equals != std::string::npos) {
-      if (!spec->takes_value) throw UserError("{} takes no value", spec->name);
+      if (!spec->takes_value()) throw UserError("{} takes no value", spec->name);
       option.value = word->substr(equals + 1);
-    } else if (spec->takes_value && word + 1 != words.end()) {
+    } else if (spec->takes_value() && word + 1 != words.end()) {
       option.value = *++word;
     }
-    if (spec->takes_value && option.value.empty()) throw UserError("{} needs a value", spec->name);
+    if (spec->takes_value() && option.value.empty())
+      throw UserError("{} needs a value", spec->name);
   }
   words.erase(words.begin(), word);
   return options;

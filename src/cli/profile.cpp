@@ -15,8 +15,7 @@ int run_profile(const Arguments& arguments) {
   std::vector<Option> files;
   const profile::Gpu* gpu = &profile::known_gpus().front();
   bool every_line = false;
-  for (const Option& option : take_leading_options(
-           words, {{"--json", true}, {"--html", true}, {"--gpu", true}, {"--all"}})) {
+  for (const Option& option : take_leading_options(words, kProfileOptions)) {
     if (option.name == "--gpu") {
       gpu = &profile::find_gpu(option.value);
     } else if (option.name == "--all") {
@@ -41,7 +40,7 @@ int run_profile(const Arguments& arguments) {
   }
 
   fmt::print(stderr, "{}", profile::text_report(recording, *gpu, every_line));
-  std::filesystem::path page_parts = toolchain::installation().root / "share" / "profile";
+  std::filesystem::path page_parts = toolchain::installation().data() / "profile";
   for (const auto& [option, path] : files) {
     toolchain::write_file(path, option == "--json"
                                     ? profile::json_report(recording, *gpu)

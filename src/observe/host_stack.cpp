@@ -82,13 +82,14 @@ Frame read_frame(std::string function, std::string position, const Place& place)
                                : fs::path(position).lexically_normal();
   frame.in_library = frame.line == 0 || frame.file.starts_with("/usr/include/") ||
                      frame.file.starts_with("/usr/lib/") ||
+                     frame.file.starts_with(own_installation().llvm().string()) ||
                      frame.file.starts_with(own_installation().headers().string());
   return frame;
 }
 
 /// The symbolizer gives two lines for each frame, and an empty one after each address.
 void symbolize(std::span<const std::pair<void*, Place>> wanted) {
-  toolchain::Command command = {HEDDLE_SYMBOLIZER, "--no-debuginfod",
+  toolchain::Command command = {own_installation().symbolizer(), "--no-debuginfod",
                                 "--exe=" + wanted.front().second.object};
   for (const auto& [pointer, place] : wanted)
     command.push_back(fmt::format("{:#x}", place.address));

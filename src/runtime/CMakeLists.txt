@@ -4,8 +4,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/ApiLists.cmake)
 # -lcuda, because it forwards the whole driver API to the driver that it has chosen.
 heddle_library(runtime DEPENDS heddle-api fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_sources(heddle-runtime PRIVATE $<TARGET_OBJECTS:heddle-support>)
+set(HEDDLE_DRIVER_FOLDER ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} CACHE PATH
+    "The last place in which programs look for the CPU device")
 set_source_files_properties(driver_library.cpp PROPERTIES COMPILE_DEFINITIONS
-                            HEDDLE_LIBRARY_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+                            HEDDLE_LIBRARY_FOLDER="${HEDDLE_DRIVER_FOLDER}")
 
 add_library(heddle-runtime-shared SHARED $<TARGET_OBJECTS:heddle-runtime>)
 target_link_libraries(heddle-runtime-shared PRIVATE heddle-support ${CMAKE_DL_LIBS})

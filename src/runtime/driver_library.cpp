@@ -7,6 +7,9 @@
 #include "support/environment.h"
 #include "support/log.h"
 
+/// `heddle cc` defines it in each object.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] const char __heddle_library_folder[];
+
 namespace heddle::runtime {
 namespace {
 
@@ -46,8 +49,10 @@ DriverLibrary open_gpu_driver(std::string& problem) {
 
 DriverLibrary open_cpu_driver() {
   // `heddle cc` gives programs a RUNPATH, but those that another compiler links have none.
-  for (std::string folder : {"", HEDDLE_LIBRARY_FOLDER "/"}) {
-    if (void* handle = dlopen(folder.append(kHeddleDriver).c_str(), RTLD_LAZY | RTLD_LOCAL)) {
+  for (const char* folder : {"", __heddle_library_folder, HEDDLE_LIBRARY_FOLDER}) {
+    if (folder == nullptr) continue;
+    std::string path = fmt::format("{}{}{}", folder, *folder ? "/" : "", kHeddleDriver);
+    if (void* handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
       return {.handle = handle, .is_heddle = true};
     }
   }

@@ -3,26 +3,22 @@
 #include "support/error.h"
 
 namespace heddle::toolchain {
-namespace {
 
 namespace fs = std::filesystem;
 
-Installation find_installation() {
-  fs::path program = fs::read_symlink("/proc/self/exe");
-  for (fs::path folder = program.parent_path(); folder.has_relative_path();
+Installation installation_around(const fs::path& file) {
+  for (fs::path folder = file.parent_path(); folder.has_relative_path();
        folder = folder.parent_path()) {
     std::error_code ignored;
     if (fs::exists(Installation{folder}.compiler(), ignored)) return {folder};
   }
   throw UserError(
       "no folder above '{}' holds toolkit/bin/nvcc; link to the program, do not copy it",
-      program.string());
+      file.string());
 }
 
-}  // namespace
-
 const Installation& installation() {
-  static const Installation found = find_installation();
+  static const Installation found = installation_around(fs::read_symlink("/proc/self/exe"));
   return found;
 }
 

@@ -14,6 +14,11 @@ struct Installation {
 
   std::filesystem::path libraries() const { return root / "lib"; }
   std::filesystem::path runtime_library() const { return libraries() / "libheddle-runtime.so"; }
+  std::filesystem::path data() const { return root / "share"; }
+
+  /// LLVM's own tree, or a link to it, or a copy of the parts that Heddle needs.
+  std::filesystem::path llvm() const { return root / "llvm"; }
+  std::filesystem::path symbolizer() const { return llvm() / "bin" / "llvm-symbolizer"; }
 
   /// A folder that is shaped like NVIDIA's toolkit, for build systems.
   std::filesystem::path toolkit() const { return root / "toolkit"; }
@@ -22,6 +27,9 @@ struct Installation {
   std::filesystem::path cccl_headers() const { return headers() / "cccl"; }
   std::filesystem::path toolkit_libraries() const { return toolkit() / "lib64"; }
 };
+
+/// The one that holds this program or library. Throws a UserError if there is none.
+Installation installation_around(const std::filesystem::path& file);
 
 /// Throws a UserError if the running program was taken out of its tree.
 const Installation& installation();

@@ -1,6 +1,9 @@
 """`heddle run`, its cache, and the rest of the command."""
 
+import os
+import pty
 import signal
+import subprocess
 
 from workspace import HEDDLE, Workspace
 
@@ -69,12 +72,73 @@ class Run(Workspace):
         self.assertEqual(self.execute(HEDDLE, "run", "no-such-command").returncode, 127)
 
 
+class Prelude(Workspace):
+    def compile(self, *flags: str) -> tuple[str, bool]:
+        result = self.cc("-ptx", "-o", "-", "-Iinclude", *flags, "kernel.cu")
+        return result.stdout, "using the precompiled" in result.stderr
+
+    def test_the_precompiled_prelude_changes_nothing(self) -> None:
+        self.environment["HEDDLE_LOG"] = "cache"
+        self.write(
+            "kernel.cu",
+            "static __constant__ float scale;\n"
+            "__global__ void wave(float* x) { x[threadIdx.x] = scale * expf(*x); }",
+        )
+        ptx, is_precompiled = self.compile()
+        self.assertFalse(is_precompiled)
+        self.assertRegex(ptx, r"\.visible \.const .* scale\b")
+        self.assertEqual(self.compile(), (ptx, True))
+        self.assertEqual(self.compile("-Iother"), (ptx, True))
+        for file in sorted((self.cache / "headers").iterdir()):
+            file.write_bytes(file.read_bytes()[:-100])
+            self.assertEqual(self.compile(), (ptx, True))
+        self.write("include/limits.h", "#error this one comes first")
+        self.assertIn("this one comes first", self.cc_error("-ptx", "-Iinclude", "kernel.cu"))
+
+
 class Command(Workspace):
     def test_help_and_version(self) -> None:
         self.assertIn("heddle run", self.succeed(HEDDLE, "--help").stdout)
         self.assertIn("-use_fast_math", self.cc("--help").stdout)
         self.assertRegex(self.succeed(HEDDLE, "--version").stdout, r"^heddle \d+\.\d+\.\d+\n$")
         self.assertIn("unknown command 'fly'", self.execute(HEDDLE, "fly").stderr)
+
+    def test_a_subcommand_lists_its_options(self) -> None:
+        self.assertIn("--sarif FILE", self.succeed(HEDDLE, "check", "--help").stdout)
+
+    def test_completion(self) -> None:
+        script = """PATH=${1%/*}:$PATH; source <(heddle completion bash); shift
+                    COMP_WORDS=(heddle "$@") COMP_CWORD=$#; _heddle; echo "${COMPREPLY[*]}" """
+        for words, offers in [
+            (["b"], "bundle"),
+            (["profile", "--h"], "--html"),
+            (["run", "--use_f"], "--use_fast_math"),
+            (["run", "file"], ""),
+        ]:
+            result = self.succeed("bash", "-c", script, "bash", HEDDLE, *words)
+            self.assertEqual(result.stdout.strip(), offers)
+        self.assertIn("bash, fish and zsh", self.execute(HEDDLE, "completion", "csh").stderr)
+
+    def test_colors_need_a_terminal_and_yield_to_no_color(self) -> None:
+        def on_terminal(**settings: str) -> bytes:
+            screen, terminal = pty.openpty()
+            environment = {**self.environment, "TERM": "xterm", "NO_COLOR": "", **settings}
+            command = [str(HEDDLE), "cc", "-E", "-o", os.devnull, "bad.cu"]
+            subprocess.run(command, cwd=self.folder, env=environment, stderr=terminal, check=False)
+            os.close(terminal)
+            with os.fdopen(screen, "rb", buffering=0) as output:
+                return output.read(4096)
+
+        self.write("bad.cu", "#error no")
+        self.assertNotIn("\x1b", self.cc_error("-E", "-o", os.devnull, "bad.cu"))
+        self.assertIn(b"\x1b", on_terminal())
+        self.assertRegex(on_terminal(NO_COLOR="1"), rb"\A[^\x1b]*error: no[^\x1b]*\Z")
+
+    def test_info_names_what_is_missing(self) -> None:
+        self.environment |= {"HEDDLE_DEVICE": "cpu", "PATH": "", "HEDDLE_OPENBLAS": "absent.so"}
+        info = self.succeed(HEDDLE, "info").stdout
+        self.assertRegex(info, r"Missing +g\+\+.*apt-get install g\+\+")
+        self.assertRegex(info, "Missing +OpenBLAS")
 
     def test_info(self) -> None:
         self.environment["HEDDLE_DEVICE"] = "cpu"

@@ -5,6 +5,7 @@
 #include <clang/AST/DeclContextInternals.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
@@ -98,13 +99,19 @@ class VariableAdapter : public ASTConsumer {
       if (variable.isLocalExternDecl()) hide_from_redeclarations(variable);
     } else if (variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDAConstantAttr>()) {
       check_initializer(variable);
-      if (compiler_.getLangOpts().GPURelocatableDeviceCode) settle_name(variable);
+      // Under -rdc, Clang renames a static variable when host code first uses it, and by then it
+      // may have emitted a kernel that uses the old name.
+      if (compiler_.getLangOpts().GPURelocatableDeviceCode || may_unseen_host_write(variable))
+        assume_host_uses(variable);
     }
   }
 
-  /// Under -rdc, Clang renames a static variable when host code first uses it, and by then it may
-  /// have emitted a kernel that uses the old name.
-  void settle_name(VarDecl& variable) {
+  bool may_unseen_host_write(const VarDecl& variable) const {
+    return compiler_.getPreprocessor().isMacroDefined("__HEDDLE_DEVICE_CODE_ONLY__") &&
+           !variable.getType().isConstant(variable.getASTContext());
+  }
+
+  void assume_host_uses(VarDecl& variable) {
     ASTContext& context = variable.getASTContext();
     if (variable.isFileVarDecl() && context.mayExternalize(&variable) &&
         !compiler_.getSourceManager().isInSystemHeader(variable.getLocation())) {

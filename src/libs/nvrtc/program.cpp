@@ -152,8 +152,7 @@ fs::path write_headers(const Program& program, fs::path folder) {
 fs::path find_compiler() {
   Dl_info self = {};
   dladdr(&kLibrary, &self);
-  return toolchain::Installation{fs::canonical(self.dli_fname).parent_path().parent_path()}
-      .compiler();
+  return toolchain::installation_around(fs::canonical(self.dli_fname)).compiler();
 }
 
 void erase_all(std::string& text, const std::string& part) {

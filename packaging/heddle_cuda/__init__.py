@@ -1,0 +1,16 @@
+"""Heddle's tree, and the commands that lead into it."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+
+
+def main() -> None:
+    """Becomes the program in bin/ that has this command's name."""
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and so would the program.
+        signal.signal(number, signal.SIG_DFL)
+    program = ROOT / "bin" / Path(sys.argv[0]).name
+    os.execv(program, [program, *sys.argv[1:]])
