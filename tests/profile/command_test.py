@@ -1,6 +1,8 @@
 """`heddle profile`: its advice, its other counts, and its command line."""
 
 import re
+from pathlib import Path
+from typing import Any
 
 from support import HERE, HeddleTest, heddle
 
@@ -9,18 +11,24 @@ SMALL = HERE / "programs/hostile.cu"
 
 
 class AdviceTest(HeddleTest):
-    def test_each_waste_is_found_at_its_line_and_nothing_else(self) -> None:
-        report = self.profile(WASTEFUL)
+    def profile_as_marked(self, source: Path, gpu: str) -> dict[str, Any]:
+        report = self.profile("--gpu", gpu, source)
         advice = report["estimates"]["advice"]
         expected = {
             (number, match[1])
-            for number, line in enumerate(WASTEFUL.read_text().splitlines(), 1)
+            for number, line in enumerate(source.read_text().splitlines(), 1)
             if (match := re.search(r"// expect (\S+)", line))
         }
         self.assertEqual({(item["line"], item["kind"]) for item in advice}, expected)
         seconds = [item["seconds"] for item in advice]
         self.assertEqual(seconds, sorted(seconds, reverse=True))
+        return report
 
+    def test_advice_for_a_small_gpu(self) -> None:
+        self.profile_as_marked(HERE / "programs/slow_on_t4.cu", "t4")
+
+    def test_each_waste_is_found_at_its_line_and_nothing_else(self) -> None:
+        report = self.profile_as_marked(WASTEFUL, "h100")
         threads = 1 << 18
         kernels = {kernel["name"].partition("(")[0]: kernel for kernel in report["kernels"]}
         self.assertEqual(kernels["by_columns"]["distinct_bytes"], 2 * 4 * threads)

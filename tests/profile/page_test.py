@@ -33,9 +33,12 @@ class Page(HTMLParser):
 
 @unittest.skipUnless(BROWSER, "needs Chromium: scripts/install-dependencies --browser")
 class PageTest(HeddleTest):
-    def open_page(self, *target: str | Path) -> Page:
+    def open_page(self, *target: str | Path, script: str = "") -> Page:
         page = self.folder / "page.html"
         self.succeed("profile", "--html", page, *target)
+        if script:
+            with page.open("a") as file:
+                file.write(f"<script>{script}</script>")
         # Chromium's own sandbox does not start for root, as in a container.
         flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
         flags += ["--enable-logging=stderr", f"--user-data-dir={self.folder / 'browser'}"]
@@ -55,6 +58,12 @@ class PageTest(HeddleTest):
             self.assertIn(text, page.text)
         self.assertNotRegex(page.text, r"NaN|undefined|Infinity|\bfalse\b")
         self.assertNotIn("src", page.attributes)
+
+    def test_every_control_works(self) -> None:
+        script = (HERE / "use_page.js").read_text()
+        page = self.open_page(HERE / "programs/wasteful.cu", script=script)
+        self.assertIn("Every control works.", page.text)
+        self.assertNotRegex(page.text, r"NaN|undefined|Infinity|\bfalse\b")
 
     def test_a_profile_without_arithmetic_or_advice(self) -> None:
         page = self.open_page(ROOT / "examples/tutorial/fast.cu")
