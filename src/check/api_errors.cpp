@@ -32,6 +32,8 @@ struct Failure {
 struct ThreadErrors {
   std::optional<BadRange> bad_range;
   std::vector<FindingKey> unread;
+  /// Likewise, of calls whose results were dropped.
+  std::vector<FindingKey> ignored;
   std::vector<Failure> last;
   bool is_last_excused = false;
 };
@@ -40,6 +42,11 @@ ThreadErrors& this_thread() {
   thread_local auto* errors = new ThreadErrors;
   return *errors;
 }
+
+struct KernelFault {
+  std::mutex mutex;
+  std::optional<Location> location;
+};
 
 struct Call {
   std::string name = "a call";
@@ -107,6 +114,14 @@ std::optional<Failure> explain(BadRange range, const Call& call, observe::HostSt
   return Failure{{finding.kind, static_cast<uint64_t>(stack)}, finding};
 }
 
+void blame_kernel(Finding& finding) {
+  auto& fault = lasting<KernelFault>();
+  std::scoped_lock lock(fault.mutex);
+  if (!fault.location) return;
+  finding.locations.push_back(*fault.location);
+  finding.help = "mend the kernel: once one has been stopped, every later call fails";
+}
+
 }  // namespace
 
 void note_bad_range(uint64_t begin, uint64_t bytes) { this_thread().bad_range = {begin, bytes}; }
@@ -115,9 +130,8 @@ void report_api_error(int code, std::string_view name) {
   ThreadErrors& errors = this_thread();
   std::optional<BadRange> range = std::exchange(errors.bad_range, std::nullopt);
   static std::atomic<bool> has_seen_sticky_error = false;
-  if (std::ranges::count(kStickyErrors, code) != 0 &&
-      (has_explained_fault() || has_seen_sticky_error.exchange(true)))
-    return;
+  bool is_sticky = std::ranges::count(kStickyErrors, code) != 0;
+  if (is_sticky && (has_explained_fault() || has_seen_sticky_error.exchange(true))) return;
 
   observe::HostStack stack = observe::capture_host_stack();
   Call call = identify(stack);
@@ -129,22 +143,35 @@ void report_api_error(int code, std::string_view name) {
         .help = is_launch ? "check the grid, the block (at most 1024 threads) and the shared "
                             "memory, and call cudaGetLastError() after each launch"
                           : "check the call's arguments, and test its result"}}};
+  if (is_sticky) blame_kernel(errors.last.front().finding);
   if (std::optional<Failure> cause =
           range && code == 1 ? explain(*range, call, stack) : std::nullopt)
     errors.last.push_back(*cause);
 
+  // This failure takes the place of those before it as the last error.
+  if (!errors.ignored.empty() && errors.ignored.back() != errors.last.back().key)
+    errors.ignored.clear();
   errors.is_last_excused =
       std::ranges::count(kEnvironmentErrors, code) != 0 && !call.is_result_dropped;
   if (errors.is_last_excused) return;
   for (const Failure& failure : errors.last) {
     add_host_finding(failure.key, [&] { return failure.finding; });
-    errors.unread.push_back(failure.key);
+    (call.is_result_dropped ? errors.ignored : errors.unread).push_back(failure.key);
   }
+}
+
+void note_program_goes_on() { this_thread().ignored.clear(); }
+
+void note_kernel_fault(Location location) {
+  auto& fault = lasting<KernelFault>();
+  std::scoped_lock lock(fault.mutex);
+  if (!fault.location) fault.location = std::move(location);
 }
 
 void excuse_api_errors() {
   ThreadErrors& errors = this_thread();
   for (const FindingKey& key : std::exchange(errors.unread, {})) withdraw_finding(key);
+  for (const FindingKey& key : std::exchange(errors.ignored, {})) withdraw_finding(key);
   errors.is_last_excused = true;
 }
 

@@ -1,12 +1,14 @@
 // api-error, and the copies and frees that fail because of their addresses.
 //
 // A failure is a finding unless the program reads it with cudaGetLastError or cudaPeekAtLastError
-// and goes on to succeed. One that is the machine's fault, such as running out of memory, is a
-// finding only if the call's result is dropped.
+// and goes on to succeed; if the call's result is dropped, it must do so before any further work.
+// One that is the machine's fault, such as running out of memory, is a finding only if dropped.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
+
+#include "check/report/finding.h"
 
 namespace heddle::check {
 
@@ -15,6 +17,11 @@ void note_bad_range(uint64_t begin, uint64_t bytes);
 
 void report_api_error(int code, std::string_view name);
 void excuse_api_errors();
+/// The calling thread issues work, so it is too late to read the failures that it has ignored.
+void note_program_goes_on();
+
+/// A kernel stops here, which is why later calls will fail.
+void note_kernel_fault(Location location);
 
 /// At an exit with a failure, for which the calling thread's last error was the likely reason.
 void restore_last_api_error();

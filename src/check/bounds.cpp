@@ -111,7 +111,9 @@ const ObjectView* BoundsChecker::check_lane(const WarpEvent& event, const Site& 
   const ObjectView& view = choose(site, address, event.operand(1, lane));
   std::optional<Kind> problem;
   if (view.object == nullptr) stray_ = {event.site, thread_of(event, lane), address};
-  if (view.object != nullptr && !view.object->holds(address + view.bias, site.size))
+  // A narrow texel is read with the word around it.
+  if (view.object != nullptr &&
+      !view.object->holds(address + view.bias, site.is_image ? 1 : site.size))
     problem = Kind::OutOfBounds;
   if ((address & (site.size - 1)) != 0) problem = Kind::Misaligned;
   if (view.is_freed) problem = Kind::UseAfterFree;
@@ -152,15 +154,13 @@ const ObjectView& BoundsChecker::choose_global(uint64_t address, uint64_t anchor
     return view_of(origin, 0);
   if (is_inside) return view_of(below, 0);
 
-  // An allocation owns the rest of its last page, and a page after that.
   auto has_gap = [](const ObjectPointer& object) {
     return object->sort == Object::Sort::Allocation && !object->allocation.is_registered;
   };
-  uint64_t page = host_page_bytes();
   uint64_t begin = below == nullptr ? 0 : below->end();
   uint64_t end = above == nullptr ? INT64_MAX : above->begin;
-  if (below != nullptr && has_gap(below)) begin = (begin + 2 * page - 1) / page * page;
-  if (above != nullptr && has_gap(above)) end -= page / 2;
+  if (below != nullptr && has_gap(below)) begin = end_of_gap(*below);
+  if (above != nullptr && has_gap(above)) end -= host_page_bytes() / 2;
   if (address >= end && above != nullptr) return view_of(above, 0);
   if (address < begin) return view_of(below, 0);
   // Shared memory has objects, though not in the address space.
@@ -177,7 +177,8 @@ const ObjectView& BoundsChecker::view_of(const ObjectPointer& object, uint64_t b
   const Operation& launch = *block_.grid.operation;
   view = {.object = object, .begin = object->begin - bias, .size = object->size, .bias = bias};
   std::scoped_lock lock(object->mutex);
-  view.is_freed = object->freed != nullptr && object->freed->number < launch.number;
+  view.is_freed = object->freed != nullptr && object->freed->number < launch.number &&
+                  !object->freed->follows(launch);
   for (const Transfer& transfer : object->transfers) {
     if (!launch.follows(*transfer.operation) && !transfer.operation->follows(launch))
       view.unordered.push_back(transfer);
@@ -227,6 +228,19 @@ void BoundsChecker::report_local_overrun(const WarpEvent& event) {
                               static_cast<int64_t>(event.operand(0, lane)), event.operand(1, lane)),
         .locations = {block_.grid.locate(event.site)},
         .help = "test the index against the array's length, or make the array larger"};
+  });
+}
+
+void BoundsChecker::report_inner_overrun(const WarpEvent& event) {
+  unsigned lane = first_lane(event.lanes);
+  block_.report({Kind::OutOfBounds, block_.kernel().key(event.site)}, thread_of(event, lane), [&] {
+    return Finding{
+        .message = "index out of bounds in a row, or in a member of a struct",
+        .detail = fmt::format("{} uses index {} in an array of {} elements",
+                              block_.name_thread(thread_of(event, lane)),
+                              static_cast<int64_t>(event.operand(0, lane)), event.operand(1, lane)),
+        .locations = {block_.grid.locate(event.site)},
+        .help = "check the order of the indices, test this one, or make the array larger"};
   });
 }
 

@@ -7,8 +7,7 @@ namespace heddle::check {
 
 /// An object as one launch sees it.
 struct ObjectView {
-  /// Null for a stretch of addresses without objects: local memory, the heap of device-side malloc,
-  /// or nothing at all.
+  /// Null for a stretch of addresses without objects: local memory, or nothing at all.
   ObjectPointer object;
   /// Of the addresses as events give them.
   uint64_t begin = 0;
@@ -36,6 +35,7 @@ class BoundsChecker {
   bool is_shared(const Site& site, uint64_t address) const;
 
   void report_local_overrun(const WarpEvent& event);
+  void report_inner_overrun(const WarpEvent& event);
 
   /// Explains a launch that has been stopped at an address that belongs to nothing.
   void report_fault();

@@ -49,6 +49,9 @@ const CheckedKernel& CheckedKernel::of(const events::GridInfo& grid) {
             .dynamic_shared_offset = code.kernel->dynamic_shared_offset,
             .is_annotated = code.module->symbols.contains("__heddle_annotate")};
   for (const events::Site& site : kernel.sites) {
+    if (site.order != events::Order::Plain && site.scope == events::Scope::Block &&
+        site.space != events::Space::Shared)
+      any_has_block_scope = true;
     bool is_in_cccl = false;
     for (const container::Frame& frame : kernel.source->find(site.ptx_line)) {
       is_in_cccl = frame.file.find("/include/cccl/") != std::string::npos;

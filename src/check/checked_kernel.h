@@ -10,6 +10,9 @@ struct CheckedKernel {
   /// Lasts until the process ends. The first of a module adds its variables to the address space.
   static const CheckedKernel& of(const events::GridInfo& grid);
 
+  /// Of the kernels so far: an atomic that may be in global memory has the scope of a block.
+  static inline std::atomic<bool> any_has_block_scope = false;
+
   uint32_t number = 0;
   std::string name;
   std::vector<events::Site> sites;

@@ -3,6 +3,7 @@
 #include <condition_variable>
 
 #include "check/api_errors.h"
+#include "check/device_heap.h"
 #include "check/endless_waits.h"
 #include "check/grid_checker.h"
 #include "check/host_guard.h"
@@ -46,11 +47,12 @@ class WorkChecker final : public events::WorkObserver {
   }
 
   void begin() override {
+    lasting<StreamOrder>().begin(*operation_);
     if (work_.kind != Work::Kind::Launch) note_other_work(true);
     if (work_.kind == Work::Kind::HostCall) {
       note_host_function();
-      lasting<HostGuard>().note_host_function(*operation_);
-      note_waiting();
+      if (work_.task == Work::Task::Function) lasting<HostGuard>().note_host_function(*operation_);
+      if (work_.task != Work::Task::Library) note_waiting();
     }
     if (work_.kind == Work::Kind::Copy) check_transfer({operation_, work_.from, false});
     if (work_.to.begin != nullptr) check_transfer({operation_, work_.to, true});
@@ -63,6 +65,7 @@ class WorkChecker final : public events::WorkObserver {
 
   void end() override {
     if (work_.kind != Work::Kind::Launch) note_other_work(false);
+    if (work_.task == Work::Task::AwaitValue) lasting<StreamOrder>().note_value_seen();
     lasting<HostGuard>().end_work();
     std::scoped_lock lock(progress().mutex);
     has_ended_ = true;
@@ -94,7 +97,7 @@ class WorkChecker final : public events::WorkObserver {
   }
 
   Work work_;
-  std::shared_ptr<const Operation> operation_;
+  std::shared_ptr<Operation> operation_;
   bool may_wait_ = false;
   bool has_ended_ = false;
   bool is_left_running_ = false;
@@ -115,7 +118,7 @@ class Checker final : public events::Observer {
   }
 
   events::Needs needs() const override {
-    return {.probes = events::Probes::Checking, .isolated_allocations = true};
+    return {.probes = events::Probes::Checking, .isolated_allocations = true, .exact_order = true};
   }
 
   std::optional<std::string> rebuild(std::string_view container) override try {
@@ -164,7 +167,10 @@ class Checker final : public events::Observer {
     if (object != nullptr && object->allocation.is_registered) objects_.retire(object);
   }
 
+  void on_device_heap(std::span<std::byte> heap) override { add_device_heap(heap); }
+
   std::shared_ptr<events::WorkObserver> on_work(const Work& work) override {
+    note_program_goes_on();
     return std::make_shared<WorkChecker>(work);
   }
 

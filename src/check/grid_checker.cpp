@@ -1,9 +1,14 @@
 #include "check/grid_checker.h"
 
+#include <fmt/core.h>
+
 #include <numeric>
 #include <random>
 
+#include "check/api_errors.h"
+#include "check/async_copies.h"
 #include "check/barriers.h"
+#include "check/device_heap.h"
 #include "check/endless_waits.h"
 #include "check/uninitialized.h"
 #include "support/environment.h"
@@ -35,6 +40,7 @@ class BlockChecker final : public events::BlockObserver {
     races_.begin_block(order_.begin_block());
     undefined_.begin_block();
     barriers_.begin_block();
+    copies_.begin_block();
     waits_.note_progress();
   }
 
@@ -56,6 +62,8 @@ class BlockChecker final : public events::BlockObserver {
     if (fault.is_deadlock) barriers_.report_deadlock(fault.ptx_line);
     if (fault.summary.find("warp operation") != std::string_view::npos) barriers_.end_block();
     if (block_.has_reported) is_fault_explained = true;
+    note_kernel_fault({fmt::format("the kernel was stopped here: {}", fault.summary),
+                       block_.kernel().source->find(fault.ptx_line)});
   }
 
  private:
@@ -78,7 +86,15 @@ class BlockChecker final : public events::BlockObserver {
         break;
       case SiteKind::UndefinedUse: report_use(event); break;
       case SiteKind::LocalOverrun: bounds_.report_local_overrun(event); break;
+      case SiteKind::InnerOverrun: bounds_.report_inner_overrun(event); break;
+      case SiteKind::AssertFailed:
+        note_kernel_fault(block_.grid.locate(event.site, "this assertion failed"));
+        [[fallthrough]];  // Its thread has not skipped the barriers that follow.
       case SiteKind::Return: barriers_.note_return(event); break;
+      case SiteKind::AfterMalloc: note_malloc(block_, event); break;
+      case SiteKind::Free: check_free(block_, event); break;
+      case SiteKind::CommitCopies: copies_.commit(event); break;
+      case SiteKind::AwaitCopies: copies_.await(event); break;
       default: break;
     }
     return true;
@@ -106,6 +122,12 @@ class BlockChecker final : public events::BlockObserver {
 
   void check_valid_access(const WarpEvent& event, const Site& site, uint32_t lanes,
                           const ObjectView& view) {
+    if (view.object != nullptr && view.object->sort == Object::Sort::Heap) {
+      uint32_t invalid = check_heap_access(block_, event, lanes);
+      invalid_lanes_[event.warp] |= invalid;
+      if ((lanes &= ~invalid) == 0) return;
+    }
+    copies_.check(event, site, lanes, view);
     if (site.kind == SiteKind::Atomic && site.combines)
       undefined_.check_atomic(event, site, lanes, view);
     if (site.kind == SiteKind::Store && site.size < 4)
@@ -180,6 +202,7 @@ class BlockChecker final : public events::BlockObserver {
   UndefinedValueChecker undefined_{block_, bounds_, races_};
   BarrierChecker barriers_{block_};
   WaitChecker waits_{block_};
+  AsyncCopyChecker copies_{block_};
   /// Of each warp's latest access.
   std::array<uint32_t, kMostWarps> invalid_lanes_ = {};
 };

@@ -12,7 +12,20 @@ namespace {
 constexpr uint64_t kAlwaysGuardedCalls = 32;
 constexpr int kOpen = PROT_READ | PROT_WRITE;
 
-struct sigaction previous_action;
+/// A step takes some ten microseconds.
+constexpr unsigned kMostRecentSteps = 1024;
+constexpr unsigned kMostSteps = 16 * kMostRecentSteps;
+
+std::array<struct sigaction, NSIG> previous_actions;
+
+[[gnu::tls_model("initial-exec")]] thread_local bool is_stepping = false;
+
+void install(int number, void (*handler)(int, siginfo_t*, void*)) {
+  struct sigaction action = {};
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  sigaction(number, &action, &previous_actions[number]);
+}
 
 uint64_t page_start(uint64_t address) { return address / host_page_bytes() * host_page_bytes(); }
 uint64_t page_end(uint64_t address) { return page_start(address + host_page_bytes() - 1); }
@@ -22,10 +35,11 @@ void set_access(uint64_t begin, uint64_t end, int access) {
 }
 
 void pass_on(int number, siginfo_t* info, void* context) {
+  const struct sigaction& previous_action = previous_actions[number];
   if (previous_action.sa_handler == SIG_DFL || previous_action.sa_handler == SIG_IGN) {
     // A faulting instruction runs again when this returns, and then ends the process.
     std::signal(number, SIG_DFL);
-    if (info->si_code <= 0) std::raise(number);
+    if (info->si_code <= 0 || number == SIGTRAP) std::raise(number);
   } else if ((previous_action.sa_flags & SA_SIGINFO) != 0) {
     previous_action.sa_sigaction(number, info, context);
   } else {
@@ -91,14 +105,13 @@ StreamClock HostGuard::known_to_host() {
 void HostGuard::protect() {
   static std::once_flag installed;
   std::call_once(installed, [] {
-    struct sigaction action = {};
-    action.sa_sigaction = handle_fault;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    sigaction(SIGSEGV, &action, &previous_action);
+    install(SIGSEGV, handle_fault);
+    install(SIGTRAP, handle_step);
   });
   std::scoped_lock lock(mutex_);
   if (work_ != 0) return;
   open_locked();
+  recent_steps_ = 0;
   auto& history = lasting<GridHistory>();
   GridHistory::Reader reader(history);
   StreamClock clock = known_to_host();
@@ -108,8 +121,8 @@ void HostGuard::protect() {
     if (object->sort != Object::Sort::Allocation || object->allocation.belongs_to_graph) continue;
     std::scoped_lock object_lock(object->mutex);
     if (!object->is_host_visible() || object->freed != nullptr) {
-      // With the page that follows, neighbours make one range.
-      add(*object, object->begin, object->end() + host_page_bytes(), PROT_NONE);
+      // With their gaps, neighbours make one range.
+      add(*object, object->begin, end_of_gap(*object), PROT_NONE);
     } else if (!is_informed) {
       find_hazards(*object, clock, floor);
     }
@@ -146,7 +159,8 @@ void HostGuard::add(const Object& object, uint64_t begin, uint64_t end, int acce
              std::min(range.end, page_start(object.end())), access};
     if (range.begin >= range.end) return;
   }
-  if (!ranges_.empty() && ranges_.back().end == range.begin && ranges_.back().access == access) {
+  if (!ranges_.empty() && ranges_.back().end == range.begin && ranges_.back().access == access &&
+      !ranges_.back().is_brief) {
     ranges_.back().end = range.end;
   } else {
     ranges_.push_back(range);
@@ -156,31 +170,65 @@ void HostGuard::add(const Object& object, uint64_t begin, uint64_t end, int acce
 void HostGuard::handle_fault(int number, siginfo_t* info, void* context) {
   int saved_errno = errno;
   if (info->si_code != SEGV_ACCERR ||
-      !lasting<HostGuard>().explain_fault(address_of(info->si_addr),
-                                          host::interrupted_instruction(context)))
+      !lasting<HostGuard>().explain_fault(address_of(info->si_addr), context))
     pass_on(number, info, context);
   errno = saved_errno;
 }
 
-/// The fault is the program's own instruction, so it is safe to lock and to allocate.
-bool HostGuard::explain_fault(uint64_t address, uintptr_t instruction) {
+void HostGuard::handle_step(int number, siginfo_t* info, void* context) {
+  if (!std::exchange(is_stepping, false)) return pass_on(number, info, context);
+  int saved_errno = errno;
+  host::set_single_stepping(context, false);
+  lasting<HostGuard>().end_step();
+  errno = saved_errno;
+}
+
+bool HostGuard::take_step() {
+  if (is_stepping) return true;
+  if (stops_at_findings() || recent_steps_ == kMostRecentSteps || steps_ == kMostSteps)
+    return false;
+  ++recent_steps_;
+  ++steps_;
+  return is_stepping = true;
+}
+
+void HostGuard::end_step() {
   std::scoped_lock lock(mutex_);
+  while (!ranges_.empty() && ranges_.back().is_brief) {
+    Range brief = ranges_.back();
+    ranges_.pop_back();
+    if (const Range* lasting = range_at(brief.begin))
+      set_access(brief.begin, brief.end, lasting->access);
+  }
+}
+
+const HostGuard::Range* HostGuard::range_at(uint64_t address) const {
   auto range = std::find_if(ranges_.rbegin(), ranges_.rend(), [&](const Range& range) {
     return address >= range.begin && address < range.end;
   });
+  return range == ranges_.rend() ? nullptr : &*range;
+}
+
+/// The fault is the program's own instruction, so it is safe to lock and to allocate.
+bool HostGuard::explain_fault(uint64_t address, void* context) {
+  std::scoped_lock lock(mutex_);
+  const Range* range = range_at(address);
   ObjectPointer object = lasting<AddressSpace>().around(address).front();
-  if (range == ranges_.rend() || range->access == kOpen || object == nullptr) {
+  if (range == nullptr || range->access == kOpen || object == nullptr) {
     return object != nullptr && object->holds(address, 1) &&
            std::exchange(last_unexplained_, address) != address;
   }
-  std::optional<observe::HostStack> stack = observe::capture_interrupted_stack(instruction);
+  std::optional<observe::HostStack> stack =
+      observe::capture_interrupted_stack(host::interrupted_instruction(context));
   bool is_write = range->access == PROT_READ;
   int access = stack ? judge(*object, address, is_write, *stack) : kOpen;
-  // After a finding, the rest of the object would only repeat it.
-  bool is_whole = access == PROT_NONE || !stack;
-  add(*object, is_whole ? object->begin : address,
-      is_whole ? std::max(object->end(), address + 1) : address + 1,
-      access == PROT_READ ? PROT_READ : kOpen);
+  if (access == PROT_NONE || !stack) {
+    // After a finding, the rest of the object would only repeat it.
+    add(*object, std::min(object->begin, address), std::max(object->end(), address + 1), kOpen);
+  } else {
+    ranges_.push_back({page_start(address), page_end(address + 1), access, take_step()});
+    if (is_stepping) host::set_single_stepping(context, true);
+  }
   set_access(ranges_.back().begin, ranges_.back().end, ranges_.back().access);
   return true;
 }

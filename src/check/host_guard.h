@@ -2,7 +2,8 @@
 //
 // Host code is not instrumented. Instead, whenever the device is idle, the pages that the host must
 // not touch are protected: device memory, freed memory, and the pinned or managed memory of work
-// that it has not waited for. A touch faults, is reported, and then goes ahead.
+// that it has not waited for. A touch faults, is reported, and then goes ahead. An innocent touch
+// of such a page is stepped over, so that the rest of the page stays guarded.
 #pragma once
 
 #include <csignal>
@@ -33,15 +34,22 @@ class HostGuard {
     uint64_t begin;
     uint64_t end;
     int access;
+    /// It lasts for one instruction.
+    bool is_brief = false;
   };
 
   static void handle_fault(int number, siginfo_t* info, void* context);
+  static void handle_step(int number, siginfo_t* info, void* context);
 
   void open_locked();
   void find_hazards(Object& object, const StreamClock& clock, uint32_t floor);
   void add(const Object& object, uint64_t begin, uint64_t end, int access);
   StreamClock known_to_host();
-  bool explain_fault(uint64_t address, uintptr_t instruction);
+  bool explain_fault(uint64_t address, void* context);
+  bool take_step();
+  void end_step();
+  /// The one that was applied last.
+  const Range* range_at(uint64_t address) const;
   int judge(Object& object, uint64_t address, bool is_write, observe::HostStack stack);
 
   std::mutex mutex_;
@@ -50,6 +58,9 @@ class HostGuard {
   StreamClock seen_by_host_functions_;
   /// In the order in which they were applied.
   std::vector<Range> ranges_;
+  /// The instructions that were stepped over since `protect`, and in all.
+  unsigned recent_steps_ = 0;
+  unsigned steps_ = 0;
   /// Where the latest fault that was nobody's was, in case it only lost a race with `open`.
   uint64_t last_unexplained_ = 0;
 };

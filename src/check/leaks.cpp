@@ -2,11 +2,20 @@
 
 #include <fmt/core.h>
 
-#include "check/objects.h"
+#include "check/device_heap.h"
 
 namespace heddle::check {
+namespace {
+
+std::string_view function_that_frees(const events::Allocation& allocation) {
+  if (allocation.is_array) return "cudaFreeArray";
+  return allocation.kind == events::MemoryKind::Pinned ? "cudaFreeHost" : "cudaFree";
+}
+
+}  // namespace
 
 void report_leaks() {
+  report_heap_leaks();
   std::map<observe::HostStack, std::vector<ObjectPointer>> leaks;
   for (const ObjectPointer& object : lasting<AddressSpace>().all()) {
     const events::Allocation& allocation = object->allocation;
@@ -18,7 +27,6 @@ void report_leaks() {
   for (const auto& [stack, objects] : leaks) {
     uint64_t bytes = 0;
     for (const ObjectPointer& object : objects) bytes += object->size;
-    bool is_pinned = objects.front()->allocation.kind == events::MemoryKind::Pinned;
     add_finding({Kind::Leak, static_cast<uint64_t>(stack)}, [&] {
       return Finding{
           .message = "memory that is never freed",
@@ -27,7 +35,7 @@ void report_leaks() {
                         : fmt::format("{} allocations, of {} bytes in all", objects.size(), bytes),
           .locations = {host_location(stack)},
           .help = fmt::format("call {} on every path, before the pointer is overwritten or lost",
-                              is_pinned ? "cudaFreeHost" : "cudaFree")};
+                              function_that_frees(objects.front()->allocation))};
     });
   }
 }

@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "events/observer.h"
 #include "host/resources.h"
 
 namespace heddle::check {
 namespace {
 
-uint64_t footprint(const Object& object) { return object.size + 2 * host_page_bytes(); }
+uint64_t footprint(const Object& object) { return end_of_gap(object) - object.begin; }
 
 std::string_view name_of(events::MemoryKind kind) {
   if (kind == events::MemoryKind::Device) return "device";
@@ -22,9 +23,16 @@ uint64_t host_page_bytes() {
   return bytes;
 }
 
+uint64_t end_of_gap(const Object& allocation) {
+  uint64_t page = host_page_bytes();
+  return (allocation.end() + 2 * page - 1) / page * page + events::isolation_gap(allocation.size);
+}
+
 std::string Object::describe() const {
   switch (sort) {
+    case Sort::Heap: return "the heap of device-side malloc";
     case Sort::Allocation:
+      if (allocation.is_array) return fmt::format("a {}-byte CUDA array", size);
       return fmt::format("a {}-byte {} allocation", size, name_of(allocation.kind));
     case Sort::DynamicShared:
       return fmt::format("the launch's {} bytes of dynamic shared memory", size);

@@ -20,7 +20,7 @@ struct Transfer {
 };
 
 struct Object {
-  enum class Sort : uint8_t { Allocation, Variable, Constant, Shared, DynamicShared };
+  enum class Sort : uint8_t { Allocation, Variable, Constant, Heap, Shared, DynamicShared };
 
   Object(Sort sort, uint64_t begin, uint64_t size) : sort(sort), begin(begin), size(size) {}
 
@@ -86,6 +86,9 @@ class AddressSpace {
 };
 
 inline uint64_t address_of(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
+
+/// Where the addresses end that an allocation has to itself, its gap included.
+uint64_t end_of_gap(const Object& allocation);
 
 /// The unit of the host's memory protection.
 uint64_t host_page_bytes();

@@ -78,64 +78,99 @@ class RaceChecker::Sweep {
   /// Goes on until a lane leaves the page, and gives the lanes that remain.
   template <Plane kPlane>
   uint32_t sweep_page(ShadowPage& page, uint64_t page_begin, uint32_t lanes) {
-    const unsigned size = site_.size;
-    if (kPlane != kRead && size < 1U << page.cell_shift()) page.refine(std::countr_zero(size));
-    const unsigned shift = page.cell_shift();
-    const unsigned cells = std::max(1U, size >> shift);
-    const Record floor = floor_;
-    const Record access = access_;
+    if (kPlane != kRead && site_.size < 1U << page.cell_shift())
+      page.refine(std::countr_zero(site_.size));
     uint32_t& last = kPlane == kRead    ? page.last_read
                      : kPlane == kWrite ? page.last_write
                                         : page.last_update;
-    last = std::max(last, access.epoch());
-    const bool has_writes = page.last_write >= floor.epoch();
-    const bool has_updates = page.last_update >= floor.epoch();
-    const bool has_reads = kPlane != kRead && page.last_read >= floor.epoch();
+    const uint32_t floor = floor_.epoch();
+    const bool has_rivals = page.last_write >= floor || has_rival_updates(page) ||
+                            (kPlane != kRead && page.last_read >= floor);
+    last = std::max(last, access_.epoch());
+    const bool is_wide = site_.size > 1U << page.cell_shift();
+    if (has_rivals) {
+      return is_wide ? sweep_lanes<kPlane, true, true>(page, page_begin, lanes)
+                     : sweep_lanes<kPlane, true, false>(page, page_begin, lanes);
+    }
+    // Lanes of this very write may meet each other.
+    return is_wide ? sweep_lanes<kPlane, kPlane == kWrite, true>(page, page_begin, lanes)
+                   : sweep_lanes<kPlane, kPlane == kWrite, false>(page, page_begin, lanes);
+  }
+
+  /// The checker's innermost loop. Without rivals, nothing in the page can race with the access,
+  /// which is only recorded. A wide access covers several cells.
+  template <Plane kPlane, bool kHasRivals, bool kIsWide>
+  [[gnu::noinline]] uint32_t sweep_lanes(ShadowPage& page, uint64_t page_begin, uint32_t lanes) {
+    const unsigned size = site_.size;
+    const unsigned shift = page.cell_shift();
+    const Record floor = floor_;
+    const Record access = access_.by(thread_of(event_, 0), 0);
     Record* const own = page.get(kPlane);
-    const Record* const writes = page.find(kWrite);
+    const Record* const writes = page.last_write >= floor.epoch() ? page.find(kWrite) : nullptr;
+    const Record* const reads =
+        kPlane != kRead && page.last_read >= floor.epoch() ? page.find(kRead) : nullptr;
+    const Record* const other_reads = page.find(kOtherRead);
+    const bool has_updates = has_rival_updates(page);
+    Record* second = kPlane == kWrite ? nullptr : page.find(second_of(kPlane));
     const uint64_t* const addresses = event_.operands[0].data();
     const unsigned lane_mask = event_.is_uniform(0) ? 0 : kWarpSize - 1;
-    const uint32_t first_thread = thread_of(event_, 0);
+    const uint8_t first_bytes = bytes_in_word(0, size);
 
-    uint64_t previous = ShadowPage::kBytes;
-    uint64_t before_previous = ShadowPage::kBytes;
     for (; lanes != 0; lanes &= lanes - 1) {
-      unsigned lane = first_lane(lanes);
-      uint64_t offset = addresses[lane & lane_mask] - page_begin;
+      const unsigned lane = first_lane(lanes);
+      const uint64_t offset = addresses[lane & lane_mask] - page_begin;
       if (offset >= ShadowPage::kBytes) break;
-      if (kPlane != kWrite && offset == previous && offset == before_previous && !has_writes &&
-          !has_reads && (kPlane == kUpdate || !has_updates))
-        continue;
-      before_previous = std::exchange(previous, offset);
+      const uint8_t bytes = first_bytes << offset % 4;
+      const Record record =
+          access.by(lane, kPlane == kWrite ? hash_of(event_.operand(2, lane)) : bytes);
+      auto is_rival = [&](Record other) {
+        return !other.is_before(floor) && !other.has_thread_of(record);
+      };
 
-      uint8_t bytes = bytes_in_word(offset, size);
-      Record record = access.by(first_thread + lane,
-                                kPlane == kWrite ? hash_of(event_.operand(2, lane)) : bytes);
-      uint64_t end = std::min<uint64_t>((offset >> shift) + cells, ShadowPage::kBytes >> shift);
-      for (uint64_t cell = offset >> shift; cell < end; ++cell) {
-        if (has_writes && !writes[cell].is_before(floor) &&
-            (kPlane != kWrite || writes[cell].tag() != record.tag()))
-          test(writes[cell], record);
-        if (has_reads) test_pair(page, kRead, cell, record, bytes);
-        if (has_updates) test_pair(page, kUpdate, cell, record, bytes);
-
-        if (kPlane == kWrite || own[cell].is_before(floor)) {
-          own[cell] = record;
-        } else {
-          remember(page, kPlane, own[cell], cell, record);
+      uint64_t cell = offset >> shift;
+      const uint64_t end = std::min<uint64_t>(offset + size, ShadowPage::kBytes) >> shift;
+      do {
+        if (kHasRivals) {
+          if (writes != nullptr && is_rival(writes[cell]) &&
+              (kPlane != kWrite || writes[cell].tag() != record.tag()))
+            test(writes[cell], record);
+          if (reads != nullptr &&
+              (is_rival(reads[cell]) || (other_reads != nullptr && is_rival(other_reads[cell]))))
+            test_pair(page, kRead, cell, record, bytes);
+          if (has_updates) test_pair(page, kUpdate, cell, record, bytes);
         }
-      }
+        Record& first = own[cell];
+        if (kPlane == kWrite || first.is_before(floor)) {
+          first = record;
+        } else if (first.has_thread_of(record)) {
+          first = record.by(0, first.tag());  // The thread's reads of a word's bytes add up.
+        } else {
+          Place place = place_for(first, second != nullptr ? second[cell] : Record(), record);
+          if (place == Place::First) first = record;
+          if (place == Place::Second && second == nullptr) second = page.get(second_of(kPlane));
+          if (place == Place::Second) second[cell] = record;
+        }
+      } while (kIsWide && ++cell < end);
     }
     return lanes;
   }
 
-  void test(Record earlier, Record record) {
+  /// Two atomic accesses race only in global memory, and only if one has the scope of a block.
+  bool has_rival_updates(const ShadowPage& page) const {
+    return page.last_update >= floor_.epoch() &&
+           (site_.order == Order::Plain || (!kIsShared && CheckedKernel::any_has_block_scope));
+  }
+
+  static constexpr Plane second_of(Plane first) { return static_cast<Plane>(first + 1); }
+
+  [[gnu::noinline]] void test(Record earlier, Record record) {
     if (!conflict_ && !precedes(earlier, record) && races(earlier))
       conflict_ = {record.thread() % kWarpSize, earlier};
   }
 
-  void test_pair(const ShadowPage& page, Plane first, uint64_t cell, Record record, uint8_t bytes) {
-    for (Plane plane : {first, static_cast<Plane>(first + 1)}) {
+  [[gnu::noinline]] void test_pair(const ShadowPage& page, Plane first, uint64_t cell,
+                                   Record record, uint8_t bytes) {
+    for (Plane plane : {first, second_of(first)}) {
       const Record* records = page.find(plane);
       if (records == nullptr) return;
       Record earlier = records[cell];
@@ -143,20 +178,33 @@ class RaceChecker::Sweep {
     }
   }
 
+  enum class Place : uint8_t { First, Second, Neither };
+
+  /// `choose_place`, without a look at the history where the records themselves tell, or where the
+  /// lane before met the same epochs.
+  [[gnu::always_inline]] Place place_for(Record first, Record second, Record record) {
+    if (!has_only_barriers_) return choose_place(first, second, record);
+    if (first.epoch() == record.epoch()) {
+      if (second.is_before(floor_)) return Place::Second;
+      if (second.epoch() == record.epoch())
+        return second.has_warp_of(first) && !record.has_warp_of(first) ? Place::Second
+                                                                       : Place::Neither;
+    }
+    uint64_t epochs = uint64_t{first.epoch()} << 32 | second.epoch();
+    if (epochs != last_epochs_) {
+      last_epochs_ = epochs;
+      last_place_ = choose_place(first, second, record);
+    }
+    return last_place_;
+  }
+
   /// A cell's first record gives way only to an access that follows it. Its second is the one that
   /// is farthest from the first.
-  [[gnu::always_inline]] void remember(ShadowPage& page, Plane plane, Record& first, uint64_t cell,
-                                       Record record) {
-    if (precedes(first, record)) {
-      // The thread's reads of a word's bytes add up.
-      bool is_same_thread = first.epoch() == record.epoch() && first.thread() == record.thread();
-      first = is_same_thread ? record.by(0, first.tag()) : record;
-      return;
-    }
-    Record& second = page.get(static_cast<Plane>(plane + 1))[cell];
-    if (second.is_before(floor_) || distance(first, record) > distance(first, second) ||
-        (is_finely_ordered_ && precedes(second, record)))
-      second = record;
+  [[gnu::noinline]] Place choose_place(Record first, Record second, Record record) const {
+    if (precedes(first, record)) return Place::First;
+    bool replaces = second.is_before(floor_) || distance(first, record) > distance(first, second) ||
+                    precedes(second, record);
+    return replaces ? Place::Second : Place::Neither;
   }
 
   /// 0 within a warp, 1 within a block, 2 within a grid, and else 3.
@@ -217,7 +265,9 @@ class RaceChecker::Sweep {
   const uint64_t origin_;
   const Record floor_;
   const Record access_;
-  const bool is_finely_ordered_ = !kIsShared || !order_.has_only_barriers();
+  const bool has_only_barriers_ = order_.has_only_barriers() && !order_.has_acquired(event_.warp);
+  uint64_t last_epochs_ = 0;
+  Place last_place_ = Place::Neither;
   std::optional<std::pair<unsigned, Record>> conflict_;
 };
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <memory>
 
 namespace heddle::check {
 
@@ -35,6 +34,9 @@ class Record {
   uint8_t tag() const { return bits_; }
 
   bool is_before(Record other) const { return bits_ < other.bits_; }
+  /// In the same epoch.
+  bool has_thread_of(Record other) const { return (bits_ ^ other.bits_) >> kThreadShift == 0; }
+  bool has_warp_of(Record other) const { return (bits_ ^ other.bits_) >> (kThreadShift + 5) == 0; }
 
  private:
   static constexpr unsigned kSiteShift = 8;
@@ -55,15 +57,22 @@ class ShadowPage {
  public:
   static constexpr uint32_t kBytes = 4096;
 
+  ShadowPage() = default;
+  ShadowPage(const ShadowPage&) = delete;
+  ShadowPage& operator=(const ShadowPage&) = delete;
+  ~ShadowPage() { clear(); }
+
   /// Cells are words, until something narrower is written.
   unsigned cell_shift() const { return cell_shift_; }
   void refine(unsigned cell_shift);
 
   /// Null if it has never been used.
-  const Record* find(Plane plane) const { return planes_[plane].get(); }
-  Record* get(Plane plane) { return planes_[plane] ? planes_[plane].get() : create(plane); }
+  Record* find(Plane plane) const { return planes_[plane]; }
+  Record* get(Plane plane) { return planes_[plane] != nullptr ? planes_[plane] : create(plane); }
 
   void clear();
+  /// Forgets the accesses to these bytes, which are whole words.
+  void clear(uint32_t offset, uint32_t bytes);
 
   void lock() {
     if (is_locked_.exchange(true, std::memory_order_acquire)) lock_slowly();
@@ -81,7 +90,7 @@ class ShadowPage {
 
   std::atomic<bool> is_locked_ = false;
   uint8_t cell_shift_ = 2;
-  std::array<std::unique_ptr<Record[]>, kPlaneCount> planes_;
+  std::array<Record*, kPlaneCount> planes_ = {};
 };
 
 }  // namespace heddle::check

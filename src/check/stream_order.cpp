@@ -19,11 +19,22 @@ void StreamClock::include(const StreamClock& other) {
   for (auto [stream, position] : other.positions_) include({stream, position});
 }
 
-std::shared_ptr<const Operation> StreamOrder::issue(StreamPoint point, std::string_view name) {
+std::shared_ptr<Operation> StreamOrder::issue(StreamPoint point, std::string_view name) {
   observe::HostStack stack = observe::capture_host_stack();
   std::scoped_lock lock(mutex_);
   extend(point, host_);
   return std::make_shared<Operation>(Operation{++issued_, point, clock_at(point), stack, name});
+}
+
+void StreamOrder::begin(Operation& operation) {
+  std::scoped_lock lock(mutex_);
+  begun_.include(operation.point);
+  operation.clock.include(before_last_value_);
+}
+
+void StreamOrder::note_value_seen() {
+  std::scoped_lock lock(mutex_);
+  before_last_value_ = begun_;
 }
 
 void StreamOrder::note_stream_wait(StreamPoint waiter, StreamPoint awaited) {
@@ -34,6 +45,7 @@ void StreamOrder::note_stream_wait(StreamPoint waiter, StreamPoint awaited) {
 void StreamOrder::note_host_wait(StreamPoint awaited) {
   std::scoped_lock lock(mutex_);
   host_.include(clock_at(awaited));
+  host_.include(before_last_value_);
   // Whatever is issued from now on knows that much from the host.
   auto& history = histories_[awaited.stream];
   history.erase(history.begin(), history.upper_bound(awaited.position));

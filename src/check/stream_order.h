@@ -41,7 +41,14 @@ struct Operation {
 class StreamOrder {
  public:
   /// An operation that the calling thread issues now.
-  std::shared_ptr<const Operation> issue(events::StreamPoint point, std::string_view name);
+  std::shared_ptr<Operation> issue(events::StreamPoint point, std::string_view name);
+
+  /// Completes the operation's clock as it begins to run.
+  void begin(Operation& operation);
+
+  /// A stream has found the value that it waited for. Any work so far may have written it, so all
+  /// of that comes before all that has yet to begin.
+  void note_value_seen();
 
   void note_stream_wait(events::StreamPoint waiter, events::StreamPoint awaited);
   void note_host_wait(events::StreamPoint awaited);
@@ -55,6 +62,8 @@ class StreamOrder {
   std::mutex mutex_;
   uint64_t issued_ = 0;
   StreamClock host_;
+  StreamClock begun_;
+  StreamClock before_last_value_;
   /// For each stream, what it has waited for from each position on.
   std::map<uint64_t, std::map<uint64_t, StreamClock>> histories_;
 };

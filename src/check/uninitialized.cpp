@@ -16,6 +16,10 @@ std::atomic<bool> has_run_host_function = false;
 
 bool is_poison(const std::byte* word) { return std::memcmp(word, &kPoison, sizeof kPoison) == 0; }
 
+bool has_poison_in(const std::byte* word, unsigned first, unsigned end) {
+  return std::equal(word + first, word + end, reinterpret_cast<const std::byte*>(&kPoison) + first);
+}
+
 uint64_t read_key(uint32_t site, uint32_t thread) { return uint64_t{site} << 32 | thread; }
 
 }  // namespace
@@ -49,11 +53,17 @@ std::byte* UndefinedValueChecker::memory_of(const Object& object, uint64_t addre
 bool UndefinedValueChecker::is_unwritten(Object& object, uint64_t address, unsigned size) {
   uint64_t word = address / 4 * 4;
   const std::byte* memory = memory_of(object, word);
-  if (!is_poison(memory) || object.allocation.is_registered) return false;
+  if (object.allocation.is_registered || (size >= 4 && !is_poison(memory))) return false;
   bool is_allocation = object.sort == Object::Sort::Allocation;
   bool follows_poison = word > object.begin && is_poison(memory - 4);
   bool precedes_poison = (is_allocation || word + 4 < object.end()) && is_poison(memory + 4);
   if (size >= 4 && (follows_poison || precedes_poison)) return true;
+  // In a word that is partly written, the bytes must join a run of poison.
+  if (!is_poison(memory)) {
+    follows_poison &= has_poison_in(memory, 0, address % 4);
+    precedes_poison &= has_poison_in(memory, address % 4, 4);
+    if (!follows_poison && !precedes_poison) return false;
+  }
 
   if (races_.was_written(object, address)) return false;
   if (object.is_shared()) return true;

@@ -5,6 +5,7 @@
 #include "driver/attributes.h"
 #include "driver/capture.h"
 #include "driver/context.h"
+#include "driver/observed.h"
 
 namespace heddle::driver {
 namespace {
@@ -49,10 +50,12 @@ std::shared_ptr<Array> allocate_array(const CUDA_ARRAY3D_DESCRIPTOR& shape) {
   array->shape = shape;
   array->format = make_format(shape.Format, shape.NumChannels);
   array->block = allocate_block(array->extent().bytes(), array->context->device);
+  note_array(*array->block);
   return array;
 }
 
 void destroy(const Array& array) {
+  if (events::needs().isolated_allocations) note_free(*array.block);
   release_when_idle(array.block);
   withdraw(array);
 }

@@ -93,8 +93,11 @@ void deactivate(Context& context) {
 void wait_for(std::span<Context* const> contexts) {
   ensure(!is_in_callback, CUDA_ERROR_NOT_PERMITTED);
   std::vector<engine::Marker> markers;
-  for (const Context* context : contexts) {
+  for (Context* context : contexts) {
     for (const auto& stream : context->streams) markers.push_back(stream->queue.mark());
+    std::erase_if(context->streams, [](const auto& stream) {
+      return stream->is_destroyed && stream->queue.mark().is_reached();
+    });
   }
   for (const engine::Marker& marker : markers) wait_on_host(marker, events::WaitReason::Device);
 }

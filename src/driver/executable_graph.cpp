@@ -1,5 +1,6 @@
 // Executable graphs. A launch puts the nodes into the stream's queue in a topological order: CUDA
 // lets independent nodes run at the same time but does not promise it, and each one uses all cores.
+// Only a checker gets a queue for each branch, so that it sees which nodes are unordered.
 
 #include <algorithm>
 #include <map>
@@ -8,6 +9,7 @@
 #include "driver/device.h"
 #include "driver/graph.h"
 #include "driver/graph_memory.h"
+#include "driver/observed.h"
 #include "driver/stream.h"
 
 namespace heddle::driver {
@@ -31,6 +33,8 @@ struct Program {
   std::vector<size_t> schedule;
   std::vector<std::shared_ptr<Condition>> conditions;
   decltype(Graph::user_resources) user_resources;
+  /// For events::Needs::exact_order. They serve every launch.
+  mutable std::vector<engine::Queue> branches;
 };
 
 struct ExecutableGraph : ObjectWith<CUgraphExec> {
@@ -117,14 +121,42 @@ class Launcher {
       if (condition->default_value)
         queue_.run([condition, value = *condition->default_value] { condition->value() = value; });
     }
-    for (size_t index : program.schedule) {
-      const Step& step = program.steps[index];
-      if (step.is_enabled)
-        std::visit([&](const auto& operation) { launch(operation, step); }, step.operation);
-    }
+    if (events::needs().exact_order && waiting_ == Waiting::Forbidden)
+      return launch_in_branches(program);
+    for (size_t index : program.schedule) launch(program.steps[index]);
   }
 
  private:
+  /// A step goes on with the branch of a dependency, unless another step already has.
+  void launch_in_branches(const Program& program) {
+    constexpr size_t kMostBranches = 32;
+    const engine::Marker start = queue_.mark();
+    std::vector<engine::Marker> ends(program.steps.size());
+    std::map<size_t, size_t> branches_by_last_step;
+    size_t begun = 0;
+    for (size_t index : program.schedule) {
+      const Step& step = program.steps[index];
+      auto last = std::ranges::find_if(
+          step.dependencies, [&](size_t other) { return branches_by_last_step.contains(other); });
+      size_t branch = last != step.dependencies.end()
+                          ? branches_by_last_step.extract(*last).mapped()
+                          : begun++ % kMostBranches;
+      if (branch == program.branches.size()) program.branches.emplace_back(faults_);
+      engine::Queue& queue = program.branches[branch];
+      if (step.dependencies.empty()) queue.wait_for(start);
+      for (size_t dependency : step.dependencies) queue.wait_for(ends[dependency]);
+      Launcher(queue, faults_, waiting_).launch(step);
+      ends[index] = queue.mark();
+      branches_by_last_step[index] = branch;
+    }
+    for (auto [index, branch] : branches_by_last_step) queue_.wait_for(ends[index]);
+  }
+
+  void launch(const Step& step) {
+    if (step.is_enabled)
+      std::visit([&](const auto& operation) { launch(operation, step); }, step.operation);
+  }
+
   template <class Work>
   void launch(const Work& work, const Step& /*step*/) {
     enqueue(queue_, work);
@@ -139,7 +171,8 @@ class Launcher {
 
   void launch(const Conditional& conditional, const Step& step) {
     if (waiting_ == Waiting::Allowed) return decide(conditional, step.bodies);
-    queue_.call([faults = faults_, conditional, bodies = step.bodies] {
+    queue_.call([faults = faults_, conditional, bodies = step.bodies, before = queue_.mark()] {
+      WithinStep observed(before);
       engine::Queue inner(faults);
       try {
         Launcher(inner, faults, Waiting::Allowed).decide(conditional, bodies);

@@ -9,6 +9,8 @@ namespace {
 using events::MemoryKind;
 using events::Work;
 
+thread_local std::optional<events::StreamPoint> before_enclosing_step;
+
 MemoryKind kind_of(const Block* block) {
   // The buffer in which a pageable source waits has a block, but no address in it.
   if (block == nullptr || block->begin == nullptr) return MemoryKind::Pageable;
@@ -22,6 +24,12 @@ events::Region describe_region(const Region& region, Extent extent) {
 }
 
 }  // namespace
+
+WithinStep::WithinStep(const engine::Marker& before) {
+  if (events::needs().exact_order) before_enclosing_step = before.point();
+}
+
+WithinStep::~WithinStep() { before_enclosing_step.reset(); }
 
 Work ObservedWork::describe(const KernelLaunch& launch) {
   return {.kind = Work::Kind::Launch, .kernel = launch.function->info().name};
@@ -38,10 +46,17 @@ Work ObservedWork::describe(const Fill& fill) {
   return {.kind = Work::Kind::Fill, .to = describe_region(fill.to, extent)};
 }
 
-Work ObservedWork::describe(const HostCall& /*call*/) { return {.kind = Work::Kind::HostCall}; }
+Work ObservedWork::describe(const HostCall& call) {
+  return {.kind = Work::Kind::HostCall,
+          .task = call.library ? Work::Task::Library : Work::Task::Function};
+}
+
+Work ObservedWork::describe(const ValueWait& /*wait*/) {
+  return {.kind = Work::Kind::HostCall, .task = Work::Task::AwaitValue};
+}
 
 void ObservedWork::begin(Work work) {
-  work.point = queue_.mark().point();
+  work.point = before_enclosing_step.value_or(queue_.mark().point());
   ++work.point.position;
   observer_ = events::observer()->on_work(work);
   queue_.run([observer = observer_] {
@@ -79,6 +94,11 @@ void note_allocation(const Block& block) {
   events::observer()->on_allocate({block.begin, block.size, kind_of(&block),
                                    block.origin == Block::Origin::Registration,
                                    block.origin == Block::Origin::Graph});
+}
+
+void note_array(const Block& block) {
+  if (events::needs().isolated_allocations)
+    events::observer()->on_allocate({.begin = block.begin, .size = block.size, .is_array = true});
 }
 
 void note_free(const Block& block, const engine::Marker& last_use) {

@@ -10,6 +10,18 @@
 
 namespace heddle::driver {
 
+/// A stream's wait for a word of memory.
+struct ValueWait {};
+
+/// While it lives, the calling thread's work is observed as the step that follows `before`.
+class WithinStep {
+ public:
+  explicit WithinStep(const engine::Marker& before);
+  WithinStep(const WithinStep&) = delete;
+  WithinStep& operator=(const WithinStep&) = delete;
+  ~WithinStep();
+};
+
 /// Whatever enters the queue while this object lives is the observed work.
 class ObservedWork {
  public:
@@ -30,6 +42,7 @@ class ObservedWork {
   static events::Work describe(const Copy& copy);
   static events::Work describe(const Fill& fill);
   static events::Work describe(const HostCall& call);
+  static events::Work describe(const ValueWait& wait);
 
   void begin(events::Work work);
   void end();
@@ -45,6 +58,7 @@ void wait_on_host(engine::Marker marker, std::optional<events::WaitReason> reaso
 bool query_on_host(const engine::Marker& marker);
 
 void note_allocation(const Block& block);
+void note_array(const Block& block);
 void note_free(const Block& block, const engine::Marker& last_use = {});
 
 /// Ends the call with CUDA_ERROR_INVALID_VALUE, because no allocation holds these bytes.

@@ -16,6 +16,8 @@ using StreamList = std::vector<std::shared_ptr<Stream>>;
 /// Its work goes on, so the context remembers it until a later call finds it idle.
 void destroy(Stream& stream) {
   stream.is_destroyed = true;
+  // A checker must see the host wait for it, even if its work happens to be over.
+  if (events::needs().exact_order) return;
   auto is_gone = [](const auto& other) {
     return other->is_destroyed && other->queue.mark().is_reached();
   };

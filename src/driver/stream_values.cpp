@@ -41,7 +41,7 @@ void wait_for_value(CUstream handle, CUdeviceptr address, Word value, unsigned c
   ensure(condition <= CU_STREAM_WAIT_VALUE_NOR);
   Target<Word> target(stream, address);
   engine::Queue& queue = queue_for_work(stream);
-  ObservedWork observed(queue, HostCall());
+  ObservedWork observed(queue, ValueWait());
   queue.call([=, faults = stream.context->faults] {
     while (!is_met<Word>(condition, target.word(), value) && !faults->fault())
       std::this_thread::sleep_for(std::chrono::microseconds(50));

@@ -33,6 +33,12 @@ uint64_t padded_size(uint64_t size) {
   return round_up(size + 1, kAllocationAlignment) + (size >= 65536 ? kSkew : 0);
 }
 
+/// The addresses that an allocation takes.
+uint64_t span_of(uint64_t size) {
+  return padded_size(size) +
+         (events::needs().isolated_allocations ? events::isolation_gap(size) : 0);
+}
+
 /// The heap is mapped a huge page at a time, as a GPU's is. A page stays mapped while some
 /// allocation or its margins touch it.
 class HeapPages {
@@ -140,16 +146,16 @@ std::byte* allocate(size_t size, uint64_t tag, size_t alignment) {
   uint64_t available = arena().capacity - memory.used_bytes;
   if (size > available || padded_size(size) > available) return nullptr;
 
-  uint64_t padded = padded_size(size);
+  uint64_t span = span_of(size);
   if (events::needs().isolated_allocations) alignment = std::max(alignment, page_size());
   std::optional<uint64_t> begin =
-      memory.ranges.allocate(padded, std::max(alignment, kAllocationAlignment));
+      memory.ranges.allocate(span, std::max(alignment, kAllocationAlignment));
   if (!begin) return nullptr;
-  if (!memory.pages.add_user({*begin, padded})) {
+  if (!memory.pages.add_user({*begin, span})) {
     memory.ranges.release(*begin);
     return nullptr;
   }
-  memory.used_bytes += padded;
+  memory.used_bytes += padded_size(size);
   auto* result = reinterpret_cast<std::byte*>(*begin);
   memory.add({.begin = result, .size = size, .tag = tag});
   return result;
@@ -160,9 +166,9 @@ bool deallocate(const void* address) {
   std::scoped_lock lock(memory.mutex);
   auto found = memory.allocations.find(address_of(address));
   if (found == memory.allocations.end() || found->second.is_registered) return false;
-  AddressRange range = {found->first, padded_size(found->second.size)};
+  AddressRange range = {found->first, span_of(found->second.size)};
+  memory.used_bytes -= padded_size(found->second.size);
   memory.remove(address, /*is_registered=*/false);
-  memory.used_bytes -= range.size;
   events::needs().isolated_allocations ? memory.quarantine(range) : memory.release(range);
   return true;
 }

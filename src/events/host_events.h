@@ -28,6 +28,8 @@ struct Allocation {
   bool is_registered = false;
   /// A graph allocates and frees it each time that it runs.
   bool belongs_to_graph = false;
+  /// The memory of a CUarray.
+  bool is_array = false;
 };
 
 /// One side of a copy or a fill: `slices` times `rows` runs of `row_bytes`.
@@ -53,6 +55,10 @@ struct Work {
   std::string_view kernel;  ///< Of a launch: the PTX name.
   Region to;                ///< Of a copy or a fill.
   Region from;              ///< Of a copy.
+
+  /// What a host call does.
+  enum class Task : uint8_t { Function, Library, AwaitValue };
+  Task task = Task::Function;
 };
 
 /// Follows one piece of work through its stream. None of its functions may throw.

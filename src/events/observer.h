@@ -5,6 +5,7 @@
 // without events and the driver tests one pointer for each call.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,11 +15,21 @@
 
 namespace heddle::events {
 
+/// What follows an isolated allocation, besides the rest of its last page and one more. It keeps a
+/// pointer that has been moved by a few times the size, rightly or not, out of other allocations.
+constexpr uint64_t isolation_gap(uint64_t size) {
+  constexpr uint64_t kUnit = 64 << 10;
+  return std::min(3 * size / kUnit, uint64_t{1024}) * kUnit;
+}
+
 struct Needs {
   Probes probes = Probes::None;
   /// Each allocation has whole pages of its own and a gap after it, and the addresses of freed
-  /// memory stay mapped and unused for as long as possible.
+  /// memory stay mapped and unused for as long as possible. Arrays count as allocations.
   bool isolated_allocations = false;
+  /// Streams show no order that the program has not asked for: a graph's branches each have one,
+  /// and the work under a conditional node has that node's point.
+  bool exact_order = false;
 };
 
 /// Lasts until the process ends. Unless noted, it is called within the program's own call, so a
@@ -38,6 +49,9 @@ class Observer {
   virtual void on_free(const std::byte* /*begin*/, StreamPoint /*after*/) {}
   /// The memory goes with its context.
   virtual void on_abandon(const std::byte* /*begin*/) {}
+
+  /// On a worker, for isolated allocations: kernels' calls of malloc will be served from here.
+  virtual void on_device_heap(std::span<std::byte> /*heap*/) {}
 
   /// May give null. The launches under a graph's conditional node come from another thread.
   virtual std::shared_ptr<WorkObserver> on_work(const Work& /*work*/) { return nullptr; }

@@ -35,7 +35,13 @@ enum class SiteKind : uint8_t {
   PoisonLoaded,
   UndefinedUse,  ///< (taint)
   LocalOverrun,  ///< (offset, the array's size): the access itself goes to a spare element.
+  InnerOverrun,  ///< (index, length) in a row, or in an array that is a member of a struct.
   Return,        ///< A `return` statement.
+  AssertFailed,
+  AfterMalloc,   ///< (address, size)
+  Free,          ///< (address)
+  CommitCopies,  ///< The thread's cp.async copies so far become a group.
+  AwaitCopies,   ///< (how many of the latest groups may stay unfinished)
 };
 
 /// A Generic address may lie in the block's shared memory, in local memory or in global memory.
@@ -56,6 +62,8 @@ struct Site {
   uint8_t size = 0;
   /// A part of a texture or surface instruction, which may make several accesses.
   bool is_image = false;
+  /// Of a Store: it is a cp.async, which a GPU finishes later.
+  bool is_async = false;
   /// Of an Atomic: what it writes depends on what was there.
   bool combines = false;
   /// Of an AfterPoll: its loop goes on for as long as memory stays the same.

@@ -15,4 +15,10 @@ void resume_in(void* context, void (*function)(), std::byte* stack_top) {
   registers[REG_RSP] = (reinterpret_cast<greg_t>(stack_top) & -16) - 8;
 }
 
+void set_single_stepping(void* context, bool is_on) {
+  constexpr greg_t kTrapFlag = 0x100;
+  greg_t& flags = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL];
+  flags = is_on ? flags | kTrapFlag : flags & ~kTrapFlag;
+}
+
 }  // namespace heddle::host

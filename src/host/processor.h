@@ -17,4 +17,7 @@ uintptr_t interrupted_instruction(const void* context);
 /// The function must not return.
 void resume_in(void* context, void (*function)(), std::byte* stack_top);
 
+/// When the handler returns, the thread gets SIGTRAP after each instruction, or no longer does.
+void set_single_stepping(void* context, bool is_on);
+
 }  // namespace heddle::host

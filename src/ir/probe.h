@@ -21,7 +21,10 @@ enum class ProbeCall : uint32_t {
 enum class Annotation : uint32_t {
   Anchor,        ///< (address, a generic pointer into its object, its alignment) -> the address
   LocalOverrun,  ///< (whether there is one, offset, the array's size)
+  InnerOverrun,  ///< (whether there is one, index, the length of the row or the member)
   Return,
+  CommitCopies,
+  AwaitCopies,  ///< (how many groups may stay unfinished)
 };
 
 }  // namespace heddle::ir

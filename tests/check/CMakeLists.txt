@@ -1,12 +1,17 @@
 # Each .cu file is a program of cases, which check_test.py runs under `heddle check`.
 
 find_package(Python3 3.11 REQUIRED)
+set(flags_of_asynchronous -arch=sm_80)
+set(flags_of_features -std=c++20 -lcuda)
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
+if(NOT EXISTS ${PROJECT_BINARY_DIR}/toolkit/include/cccl)
+  list(FILTER sources EXCLUDE REGEX asynchronous)
+endif()
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_custom_command(
     OUTPUT ${name}
-    COMMAND heddle-nvcc ${source} -o ${name}
+    COMMAND heddle-nvcc ${flags_of_${name}} ${source} -o ${name}
     DEPENDS ${source} cases.h heddle-nvcc heddle-runtime
     VERBATIM)
   add_custom_target(check-cases-${name} ALL DEPENDS ${name})

@@ -38,6 +38,42 @@ struct Array {
   T* data = nullptr;
 };
 
+/// Device memory that nothing has written.
+template <class T>
+struct Fresh {
+  explicit Fresh(size_t count) { cudaMalloc(&data, count * sizeof(T)); }
+  Fresh(const Fresh&) = delete;
+  ~Fresh() { cudaFree(data); }
+  operator T*() const { return data; }
+
+  T* data = nullptr;
+};
+
+struct Stream {
+  explicit Stream(unsigned flags = cudaStreamDefault) { cudaStreamCreateWithFlags(&handle, flags); }
+  ~Stream() { cudaStreamDestroy(handle); }
+  operator cudaStream_t() const { return handle; }
+
+  void wait_for(cudaStream_t other) const {
+    cudaEvent_t event = nullptr;
+    cudaEventCreate(&event);
+    cudaEventRecord(event, other);
+    cudaStreamWaitEvent(handle, event);
+    cudaEventDestroy(event);
+  }
+
+  cudaStream_t handle = nullptr;
+};
+
+struct Pinned {
+  explicit Pinned(size_t count) {
+    cudaMallocHost(&data, count * sizeof(int));
+    std::memset(data, 0, count * sizeof(int));
+  }
+  ~Pinned() { cudaFreeHost(data); }
+  int* data = nullptr;
+};
+
 // NOLINTNEXTLINE(misc-definitions-in-headers): each program is one source file.
 int main(int argc, char** argv) {
   for (const Case* each = all_cases; each != nullptr && argc == 2; each = each->next) {

@@ -88,6 +88,16 @@ class Cases(unittest.TestCase):
     def test_streams(self) -> None:
         self.run_cases("streams")
 
+    def test_algorithms(self) -> None:
+        self.run_cases("algorithms")
+
+    def test_features(self) -> None:
+        self.run_cases("features")
+
+    @unittest.skipUnless(program("asynchronous").exists(), "needs CCCL: scripts/install-cccl")
+    def test_asynchronous(self) -> None:
+        self.run_cases("asynchronous")
+
     def test_single_thread_path(self) -> None:
         path = "single-thread"
         self.run_cases("memory", ["local_overrun", "partial_tile", "pageable"], HEDDLE_PATH=path)

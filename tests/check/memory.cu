@@ -155,13 +155,6 @@ CASE(host_reads_freed) {
   std::printf("%d\n", pinned[0]);  // host_reads_freed: use-after-free
 }
 
-template <class T>
-struct Fresh {
-  explicit Fresh(size_t count) { cudaMalloc(&data, count * sizeof(T)); }
-  ~Fresh() { cudaFree(data); }
-  T* data = nullptr;
-};
-
 __global__ void accumulate(float* sums, const float* in) {
   sums[TID] += in[TID];  // sum_not_cleared: uninitialized, short_copy: uninitialized
 }

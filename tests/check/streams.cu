@@ -2,31 +2,6 @@
 
 #include "cases.h"
 
-struct Stream {
-  explicit Stream(unsigned flags = cudaStreamDefault) { cudaStreamCreateWithFlags(&handle, flags); }
-  ~Stream() { cudaStreamDestroy(handle); }
-  operator cudaStream_t() const { return handle; }
-
-  void wait_for(cudaStream_t other) const {
-    cudaEvent_t event = nullptr;
-    cudaEventCreate(&event);
-    cudaEventRecord(event, other);
-    cudaStreamWaitEvent(handle, event);
-    cudaEventDestroy(event);
-  }
-
-  cudaStream_t handle = nullptr;
-};
-
-struct Pinned {
-  explicit Pinned(size_t count) {
-    cudaMallocHost(&data, count * sizeof(int));
-    std::memset(data, 0, count * sizeof(int));
-  }
-  ~Pinned() { cudaFreeHost(data); }
-  int* data = nullptr;
-};
-
 __global__ void produce(int* x) { x[TID] = TID; }
 __global__ void consume(const int* x, int* out) {
   out[TID] = x[TID] + 1;  // unordered_kernels: stream-race, nonblocking_stream: stream-race
@@ -51,6 +26,14 @@ void after_default_stream(unsigned flags) {
 }
 CASE(nonblocking_stream) { after_default_stream(cudaStreamNonBlocking); }
 CASE(blocking_stream) { after_default_stream(cudaStreamDefault); }
+
+CASE(work_outlives_its_stream) {
+  Array<int> x(64), out(64);
+  cudaDeviceSynchronize();
+  produce<<<1, 64, 0, Stream(cudaStreamNonBlocking)>>>(x);
+  cudaDeviceSynchronize();
+  consume<<<1, 64>>>(x, out);
+}
 
 CASE(streams_share_halves) {
   Array<int> x(128);

@@ -207,16 +207,26 @@ class FunctionProber {
     if (!annotation) return false;
     Value* first = instruction.getOperand(2);
     builder_.SetInsertPoint(&instruction);
-    if (is_checking_ && annotation == Annotation::Return)
-      sites_.probe(builder_, {SiteKind::Return});
-    if (is_checking_ && annotation == Annotation::LocalOverrun) {
-      sites_.probe(builder_, {SiteKind::LocalOverrun},
-                   {instruction.getOperand(3), instruction.getOperand(4)},
-                   builder_.CreateIsNotNull(first));
-    }
+    if (is_checking_) probe_annotation(instruction, *annotation);
     instruction.replaceAllUsesWith(first);
     instruction.eraseFromParent();
     return true;
+  }
+
+  void probe_annotation(Instruction& call, Annotation annotation) {
+    auto probe_overrun = [&](SiteKind kind) {
+      sites_.probe(builder_, {kind}, {call.getOperand(3), call.getOperand(4)},
+                   builder_.CreateIsNotNull(call.getOperand(2)));
+    };
+    switch (annotation) {
+      case Annotation::Anchor: break;
+      case Annotation::LocalOverrun: probe_overrun(SiteKind::LocalOverrun); break;
+      case Annotation::InnerOverrun: probe_overrun(SiteKind::InnerOverrun); break;
+      case Annotation::Return: sites_.probe(builder_, {SiteKind::Return}); break;
+      case Annotation::CommitCopies: sites_.probe(builder_, {SiteKind::CommitCopies}); break;
+      case Annotation::AwaitCopies:
+        sites_.probe(builder_, {SiteKind::AwaitCopies}, call.getOperand(2));
+    }
   }
 
   /// The plain load that starts a compare-and-swap loop is only a guess, which the swap verifies.
@@ -255,8 +265,12 @@ class FunctionProber {
                  .size = static_cast<uint8_t>(access.getDataLayout().getTypeStoreSize(type)),
                  .is_image = lines_.has_opcode(
                      line, {"tex", "tld4", "txq", "suld", "sust", "sured", "suq", "mov"}),
+                 .is_async = isa<StoreInst>(access) && lines_.has_opcode(line, {"cp"}) &&
+                             !lines_.has_modifier(line, ".bulk"),
                  .combines = update == nullptr || update->getOperation() != AtomicRMWInst::Xchg};
-    if (is_checking_ && site.is_image) return;
+    bool reads_descriptor = site.is_image && (access.hasMetadata(LLVMContext::MD_invariant_load) ||
+                                              lines_.has_opcode(line, {"mov"}));
+    if (is_checking_ && reads_descriptor) return;
     Value* address = builder_.CreatePtrToInt(pointer, builder_.getInt64Ty());
     if (!is_checking_) {
       sites_.probe(builder_, site, address);
@@ -300,16 +314,21 @@ class FunctionProber {
     sites_.probe(builder_, {.kind = SiteKind::Fence, .scope = scope});
   }
 
+  void probe_service(CallInst& call) {
+    auto service = static_cast<ir::Service>(ir::constant_argument(call, 0));
+    Value* argument = call.getArgOperand(1);
+    if (service == ir::Service::AssertFailed) sites_.probe(builder_, {SiteKind::AssertFailed});
+    if (service == ir::Service::Free) sites_.probe(builder_, {SiteKind::Free}, argument);
+    if (service == ir::Service::Malloc)
+      probe_after(call, {SiteKind::AfterMalloc}, {&call, argument});
+  }
+
   void probe_meeting(CallInst& call, Builtin builtin) {
     if (is_warp_collective(builtin) && builtin != Builtin::ActiveMask) {
       SiteKind kind = builtin == Builtin::WarpSync ? SiteKind::WarpSync : SiteKind::WarpOperation;
       announcements_[&call] = sites_.probe(builder_, {kind}, call.getArgOperand(0));
     }
-    // A thread whose assertion fails has not skipped the barriers that follow.
-    if (is_checking_ && builtin == Builtin::Request &&
-        static_cast<ir::Service>(ir::constant_argument(call, 0)) == ir::Service::AssertFailed) {
-      sites_.probe(builder_, {SiteKind::Return});
-    }
+    if (is_checking_ && builtin == Builtin::Request) probe_service(call);
     if (!is_block_collective(builtin)) return;
     bool is_named = builtin == Builtin::NamedBarrier;
     SmallVector<Value*, 2> operands;

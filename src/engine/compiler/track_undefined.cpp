@@ -22,6 +22,31 @@ bool only_moves_bytes(Instruction& instruction) {
   return isa<BitCastInst, TruncInst, ZExtInst, FreezeInst, InsertElementInst>(instruction);
 }
 
+Value* strip_casts(Value* value) {
+  while (isa<CastInst>(value)) value = cast<CastInst>(value)->getOperand(0);
+  return value;
+}
+
+/// Whether other bits join the value, which is then stored at that address.
+bool is_merged_and_stored(Instruction& value, Value* address) {
+  return any_of(value.users(), [&](User* user) {
+    auto& next = cast<Instruction>(*user);
+    if (auto* store = dyn_cast<StoreInst>(&next))
+      return strip_casts(store->getPointerOperand()) == address;
+    bool merges = next.getOpcode() == Instruction::Or || next.getOpcode() == Instruction::Add;
+    return (merges || isa<CastInst>(next)) && is_merged_and_stored(next, address);
+  });
+}
+
+/// Whether it is the `*p & ~field` of `*p = *p & ~field | bits`, with which a bit-field is set.
+bool keeps_other_fields(Instruction& instruction) {
+  Value* word = nullptr;
+  if (!match(&instruction, m_And(m_Value(word), m_ConstantInt()))) return false;
+  auto* load = dyn_cast<LoadInst>(strip_casts(word));
+  return load != nullptr &&
+         is_merged_and_stored(instruction, strip_casts(load->getPointerOperand()));
+}
+
 class UndefinedValues {
  public:
   UndefinedValues(Function& function, const Announcements& announcements, SiteTable& sites)
@@ -118,7 +143,7 @@ class UndefinedValues {
       shadow = {shuffle(cast<CallInst>(instruction))};
     } else if (auto* select = dyn_cast<SelectInst>(&instruction)) {
       shadow = {choose(*select)};
-    } else {
+    } else if (!keeps_other_fields(instruction)) {
       shadow = combine(instruction);
     }
     shadows_[&instruction] = shadow;

@@ -2,7 +2,9 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -19,6 +21,8 @@ using ir::Annotation;
 
 /// The spare element after a local array, which is as large as the widest scalar or vector.
 constexpr uint64_t kSpareBytes = 16;
+
+constexpr StringLiteral kInnerSubscript = "heddle.inner_subscript";
 
 /// Clang leaves a scope that has clean-ups by storing the number of the destination. That of
 /// `return` is 1.
@@ -168,6 +172,37 @@ Value* offset_within(IRBuilderBase& builder, Value* pointer, DenseMap<Value*, Va
   return known[pointer] = offset;
 }
 
+/// Whether it picks a part of what its pointer points to, and no other element of an array.
+bool is_within_element(const GetElementPtrInst& step) {
+  return step.getNumIndices() > 1 && match(step.getOperand(1), m_Zero());
+}
+
+bool is_inner_array(const Value& array) {
+  // A variable's parts have constant addresses, in which Clang leaves out a step of zero.
+  const auto* variable = dyn_cast<GlobalVariable>(array.stripPointerCasts());
+  if (isa<Constant>(array) && variable != nullptr) {
+    auto* type = dyn_cast<StructType>(variable->getValueType());
+    return type != nullptr && type->hasName() && !type->getName().starts_with("union.") &&
+           !type->elements().empty() && type->getElementType(0)->isArrayTy() &&
+           !type->getElementType(0)->getArrayElementType()->isArrayTy();
+  }
+  const auto* step = dyn_cast<GEPOperator>(&array);
+  return step != nullptr &&
+         (step->getSourceElementType()->isStructTy() || !step->hasAllZeroIndices());
+}
+
+/// The operand of a cp.async.wait_group. It is 0, which excuses everything, if it is not plain.
+uint64_t groups_left_by(const CallInst& call, StringRef text) {
+  StringRef operand = text.split("wait.group").second.ltrim();
+  bool is_argument = !call.isInlineAsm() || operand.consume_front("$");
+  uint64_t number = 0;
+  operand.consumeInteger(10, number);
+  if (!is_argument) return number;
+  auto* argument =
+      number < call.arg_size() ? dyn_cast<ConstantInt>(call.getArgOperand(number)) : nullptr;
+  return argument != nullptr ? argument->getZExtValue() : 0;
+}
+
 void add_spare_element(AllocaInst& local, uint64_t size) {
   local.setAllocatedType(ArrayType::get(Type::getInt8Ty(local.getContext()),
                                         alignTo(size, local.getAlign()) + kSpareBytes));
@@ -246,6 +281,61 @@ void annotate_local_bounds(Function& function, Indices indices) {
   for (const Value* local : overrun)
     add_spare_element(*cast<AllocaInst>(const_cast<Value*>(local)),
                       local_size(*local, layout).value_or(0));
+}
+
+void mark_inner_subscripts(Function& function) {
+  // Thrust and CUB index across rows on purpose.
+  const DISubprogram* source = function.getSubprogram();
+  if (source != nullptr && source->getFilename().contains("include/cccl/")) return;
+  for (Instruction& instruction : instructions(function)) {
+    auto* subscript = dyn_cast<GetElementPtrInst>(&instruction);
+    // A member of one element stands for any number.
+    if (subscript == nullptr || !is_within_element(*subscript) || subscript->getNumIndices() != 2 ||
+        !subscript->getSourceElementType()->isArrayTy() ||
+        subscript->getSourceElementType()->getArrayNumElements() <= 1)
+      continue;
+    if (is_inner_array(*subscript->getPointerOperand()))
+      subscript->setMetadata(kInnerSubscript, MDNode::get(function.getContext(), {}));
+  }
+}
+
+void annotate_inner_bounds(Function& function) {
+  for (const Access& access : accesses_of(function)) {
+    IRBuilder<> builder(access.instruction());
+    for (auto* step = dyn_cast<GetElementPtrInst>(access.pointer->get());
+         step != nullptr && is_within_element(*step);
+         step = dyn_cast<GetElementPtrInst>(step->getPointerOperand())) {
+      if (!step->hasMetadata(kInnerSubscript)) continue;
+      uint64_t length = step->getSourceElementType()->getArrayNumElements();
+      Value* index = builder.CreateSExt(step->getOperand(2), builder.getInt64Ty());
+      Value* is_outside = builder.CreateICmpUGE(index, builder.getInt64(length));
+      if (!match(is_outside, m_Zero()))
+        annotate(builder, Annotation::InnerOverrun, {is_outside, index, builder.getInt64(length)});
+    }
+  }
+}
+
+void annotate_async_copies(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<CallInst>(&instruction);
+    if (call == nullptr) continue;
+    std::string text = call->getCalledOperand()->getName().str();
+    if (auto* assembly = dyn_cast<InlineAsm>(call->getCalledOperand()))
+      text = assembly->getAsmString();
+    std::ranges::replace(text, '_', '.');
+    auto has = [&](StringRef name) { return StringRef(text).contains(("cp.async." + name).str()); };
+    // A barrier that is to count the copies is trusted to be waited for.
+    bool awaits_all = has("wait.all") || has("mbarrier.arrive");
+    IRBuilder<> builder(function.getContext());
+    builder.SetInsertPoint(call->getParent(), std::next(call->getIterator()));
+    builder.SetCurrentDebugLocation(call->getDebugLoc());
+    if (awaits_all || has("commit.group")) annotate(builder, Annotation::CommitCopies);
+    if (awaits_all) {
+      annotate(builder, Annotation::AwaitCopies);
+    } else if (has("wait.group")) {
+      annotate(builder, Annotation::AwaitCopies, builder.getInt64(groups_left_by(*call, text)));
+    }
+  }
 }
 
 void annotate_anchors(Function& function) {

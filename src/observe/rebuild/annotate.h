@@ -30,6 +30,16 @@ enum class Indices {
 /// Tests accesses to local arrays against their bounds, and turns an overrun to a spare element.
 void annotate_local_bounds(llvm::Function& function, Indices indices);
 
+/// Marks the subscripts of rows and of arrays in structs, except those that treat the first row as
+/// all of them. Before: the function is as Clang emitted it.
+void mark_inner_subscripts(llvm::Function& function);
+
+/// Tests the marked subscripts that lead straight to an access.
+void annotate_inner_bounds(llvm::Function& function);
+
+/// Marks where a thread commits its cp.async copies or waits for them, which lifts to nothing.
+void annotate_async_copies(llvm::Function& function);
+
 /// Ties every other access to the pointer from which its address was computed. That also hides the
 /// address from the back end, which therefore neither merges nor moves the access.
 void annotate_anchors(llvm::Function& function);

@@ -93,6 +93,7 @@ void prepare_for_checking(Module& module, TargetMachine& machine) {
     SmallPtrSet<const Function*, 16> seen;
     if (may_synchronize(function, seen)) annotate_returns(function);
   });
+  for_each_function("mark-inner-subscripts", mark_inner_subscripts);
   for_each_function("prepare-inlining", prepare_inlining);
   for_each_function("forget-assumptions", forget_assumptions);
   run_llvm("inline",
@@ -107,8 +108,11 @@ void prepare_for_checking(Module& module, TargetMachine& machine) {
   run_llvm("unroll",
            "function(loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,instsimplify)");
   for_each_function("annotate-unrolled-overruns", annotate_certain_overruns);
-  run_llvm("promote-arrays",
-           kTidy + ",function(infer-address-spaces,lower-constant-intrinsics,adce),globaldce");
+  run_llvm("promote-arrays", kTidy + ",function(adce)");
+  for_each_function("annotate-inner-bounds", annotate_inner_bounds);
+  for_each_function("annotate-async-copies", annotate_async_copies);
+  run_llvm("infer-spaces",
+           "function(infer-address-spaces,lower-constant-intrinsics,adce),globaldce");
   for_each_function("annotate-local-bounds",
                     [](Function& function) { annotate_local_bounds(function, Indices::All); });
   for_each_function("annotate-anchors", annotate_anchors);
