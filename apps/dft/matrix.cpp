@@ -105,7 +105,7 @@ Spectrum diagonalize(Matrix symmetric) {
   }
   std::vector<int> order(size);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int i) { return symmetric(i, i); });
+  std::ranges::sort(order, {}, [&](int i) { return symmetric(i, i); });
   Spectrum spectrum{{}, Matrix(size, size)};
   for (int j = 0; j < size; ++j) {
     spectrum.values.push_back(symmetric(order[j], order[j]));

@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from dft.program import ANGSTROMS_PER_BOHR, MOLECULES, Result
+from program import ANGSTROMS_PER_BOHR, MOLECULES, Result
 
 CLEAN = "2\nHydrogen\nH 0 0 -0.37\nH 0.1 0 0.37\n"
 HYDROGEN = "H GTH-PADE-q1\n1\n0.2 2 -4.18023680 0.72507482\n0\n"

@@ -6,7 +6,7 @@ import os
 import unittest
 from pathlib import Path
 
-from dft.program import ANGSTROMS_PER_BOHR, MOLECULES, Program, moved, poisson_study, read_atoms
+from program import ANGSTROMS_PER_BOHR, MOLECULES, Atoms, Program, moved, poisson_study, read_atoms
 
 PROGRAM = Program(Path(os.environ["HEDDLE_DFT"]))
 # Where a test needs consistency and not accuracy.
@@ -73,6 +73,12 @@ class Consistency(unittest.TestCase):
             result["occupations"], [2, 2 / 3, 2 / 3, 2 / 3], strict=True
         ):
             self.assertAlmostEqual(occupation, expected, delta=5e-3)
+
+    def test_the_coarse_start_keeps_the_order_of_levels(self) -> None:
+        oxygen: Atoms = [("O", [0, 0, -1.177]), ("O", [0, 0, 1.177])]
+        result = PROGRAM.solve(oxygen, "--spacing", "0.25", "--grid", "48", "--tolerance", "1e-4")
+        self.assertEqual([round(held, 1) for held in result["occupations"]], [2] * 5 + [1, 1])
+        self.assertAlmostEqual(result["eigenvalues"][-1], -0.23, delta=0.02)
 
     def test_minimizing_and_mixing_agree(self) -> None:
         minimized = PROGRAM.solve(read_atoms("ch4"), *SMALL)

@@ -104,8 +104,10 @@ double advised_spacing(const Molecule& molecule) {
 }
 
 double advised_vacuum(const Molecule& molecule) {
-  // More electrons press harder on the walls, and those of an anion reach farther.
-  return (molecule.charge < 0 ? 10 : 7) + 0.35 * std::log(std::max(1.0, molecule.electrons() / 8));
+  // More electrons press harder on the walls, and an extra or unpaired one reaches farther.
+  double electrons = molecule.electrons();
+  double base = molecule.charge < 0 ? 10 : std::fmod(electrons, 2) != 0 ? 8 : 7;
+  return base + 0.35 * std::log(std::max(1.0, electrons / 8));
 }
 
 Grid choose_grid(const Molecule& molecule, const GridRequest& request, double vacuum) {

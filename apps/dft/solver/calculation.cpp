@@ -7,19 +7,20 @@
 namespace dft {
 namespace {
 
-/// On a coarser grid than this, pseudopotentials lose the order of their levels.
-constexpr double kCoarsestSpacing = 0.62;
+/// On a grid that is more than this many times as coarse as is advised, levels lose their order.
+constexpr double kMostCoarsening = 2.3;
 constexpr int kLeastCoarsePoints = 12;
 constexpr double kCoarseTolerance = 0.01;
 constexpr int kMostCoarseIterations = 15;
 
-/// The walls may raise the energy by this much before the box grows.
-constexpr double kAcceptableConfinement = 3e-4;
+/// The box grows if its walls raise the energy by more than this for each electron in the highest
+/// orbital, since that eigenvalue takes most of the error.
+constexpr double kAcceptableConfinement = 1.25e-4;
 constexpr double kLargestVacuum = 14;
 constexpr double kLargestMoveInBox = 0.5;
 
-bool has_coarser_start(const Grid& grid) {
-  return grid.can_coarsen() && 2 * grid.spacing <= kCoarsestSpacing &&
+bool has_coarser_start(const Molecule& molecule, const Grid& grid) {
+  return grid.can_coarsen() && 2 * grid.spacing <= kMostCoarsening * advised_spacing(molecule) &&
          std::ranges::min(grid.points) >= 2 * kLeastCoarsePoints;
 }
 
@@ -46,17 +47,17 @@ GroundState Calculation::solve(const IterationObserver& observer) {
     solver_.reset();
     solver_ = start_on(grid_, observer);
     GroundState state = converge(observer);
+    double acceptable = kAcceptableConfinement * std::max(1.0, state.occupations.back());
     // No box is large enough for an electron that is not bound.
     double highest = state.eigenvalues.back();
-    if (!state.converged || state.confinement <= kAcceptableConfinement || request_.fixes_box() ||
+    if (!state.converged || state.confinement <= acceptable || request_.fixes_box() ||
         highest >= 0 || vacuum_ >= kLargestVacuum) {
       return state;
     }
     double clearance = INFINITY;
     for (const Vector& position : boxed_positions_)
       clearance = std::min(clearance, grid_.clearance(position));
-    double shortfall =
-        std::log(4 * state.confinement / kAcceptableConfinement) / std::sqrt(-8 * highest);
+    double shortfall = std::log(4 * state.confinement / acceptable) / std::sqrt(-8 * highest);
     vacuum_ = std::min(clearance + shortfall, kLargestVacuum);
   }
 }
@@ -75,7 +76,8 @@ GroundState Calculation::solve_at(const std::vector<Vector>& positions,
 
 std::unique_ptr<KohnSham> Calculation::start_on(const Grid& grid,
                                                 const IterationObserver& observer) const {
-  if (!has_coarser_start(grid)) return std::make_unique<KohnSham>(molecule_, grid, settings_);
+  if (!has_coarser_start(molecule_, grid))
+    return std::make_unique<KohnSham>(molecule_, grid, settings_);
   std::unique_ptr<KohnSham> coarse = start_on(grid.coarsened(), observer);
   coarse->iterate(kCoarseTolerance, kMostCoarseIterations, observer);
   return std::make_unique<KohnSham>(*coarse, grid);

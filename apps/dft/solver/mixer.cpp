@@ -8,6 +8,8 @@ namespace {
 
 /// Until the tolerance is this tight, an iteration takes two Davidson steps instead of three.
 constexpr double kTightTolerance = 1e-4;
+/// Empty orbitals do not enter the energy, and their eigenvalues need fewer digits.
+constexpr double kEmptyOrbitalWeight = 0.02;
 /// The share of the residual that is added.
 constexpr double kMixing = 0.7;
 /// A constant in the potential does not move the electrons, so it hardly counts in the residual.
@@ -49,8 +51,12 @@ Step Mixer::step() {
   electrons_.algebra.combine(input, {outputs, residuals}, Matrix::column(weights));
   ++steps_;
 
-  int wanted = std::min(electrons_.count(), count_occupied(occupations) + settings_.empty_orbitals);
-  double orbital_error = 2 * std::abs(std::reduce(gains.begin(), gains.begin() + wanted));
+  int occupied = count_occupied(occupations);
+  int wanted = std::min(electrons_.count(), occupied + settings_.empty_orbitals);
+  double orbital_error = 0;
+  for (int i = 0; i < wanted; ++i) {
+    orbital_error += (i < occupied ? 2 : kEmptyOrbitalWeight) * std::abs(gains[i]);
+  }
   return {
       .orbital_energy = electrons_.band_energy() - (output_energy - integrals.of_fields[latest]),
       .error = orbital_error + integrals.of_pairs(latest, latest)};
