@@ -38,6 +38,14 @@ TEST_F(Commands, GriddingOfAFullScanHasTheRightScale) {
   EXPECT_LT(compare("truth", "out", false, false), 0.2);
 }
 
+TEST_F(Commands, TheSizeFollowsFromTheTrajectory) {
+  request.method = Method::kAdjoint;
+  for (Extent size : {Extent{40, 40, 1}, Extent{40, 24, 1}}) {
+    simulate({.folder = ".", .size = size, .is_radial = true, .shots = size.x == size.y ? 5 : 6});
+    EXPECT_EQ(run().shape, Shape(size));
+  }
+}
+
 TEST_F(Commands, GriddingUsesGivenWeights) {
   simulate({.folder = ".", .size = {12, 12, 1}, .readout = 30, .shots = 2});
   Images weights = read_images("kspace");

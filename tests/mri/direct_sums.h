@@ -103,7 +103,7 @@ struct DirectModel {
   Extent size;
   std::vector<Frequency> points;
   size_t coils = 1;
-  Vector maps{};
+  Vector maps;
   bool centers_on_voxel = false;
 };
 

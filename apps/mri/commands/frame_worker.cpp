@@ -67,8 +67,9 @@ std::vector<Complex> FrameWorker::run(size_t frame, FrameInputs inputs,
                                       const Solver::Report& report) {
   maps_.upload(inputs.maps);
   if (encoding_) {
+    Encoding& encoding = *encoding_;
     upload(std::move(inputs));
-    run_encoding(*encoding_, frame, report);
+    run_encoding(encoding, frame, report);
   } else {
     run_fft(inputs);
   }
@@ -113,12 +114,13 @@ void FrameWorker::run_encoding(Encoding& encoding, size_t frame, const Solver::R
     const float* weights = request_.method == Method::kGridding ? density_weights() : nullptr;
     return encoding.apply_adjoint(samples_.data(), weights, image_.data());
   }
+  Solver& solver = *solver_;
   if (has_new_points_) prepare_q(encoding, frame);
   if (estimates_maps(request_, coils_)) {
     encoding.estimate_maps(samples_.data(), density_weights(), maps_.data());
   }
-  solver_->solve(encoding, samples_.data(), {reference_.data(), request_.edge}, image_.data(),
-                 report);
+  solver.solve(encoding, samples_.data(), {reference_.data(), request_.edge}, image_.data(),
+               report);
 }
 
 void FrameWorker::run_fft(const FrameInputs& inputs) {

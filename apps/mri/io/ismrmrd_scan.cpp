@@ -151,7 +151,8 @@ class IsmrmrdScan : public Scan {
     std::array part = millimeters(wanted.fieldOfView_mm);
     Extent kept = size_;
     for (int axis = 0; axis < 3; ++axis) {
-      if (!(part[axis] > 0 && part[axis] < whole[axis])) continue;
+      bool is_cropped = part[axis] > 0 && part[axis] < whole[axis];
+      if (!is_cropped) continue;
       kept[axis] = std::max(int(std::lround(float(size_[axis]) * part[axis] / whole[axis])), 1);
     }
     facts_.size = size_;

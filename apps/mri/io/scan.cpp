@@ -145,6 +145,10 @@ Extent size_from_trajectory(const ScanFacts& scan) {
   for (int axis = 0; axis < 3; ++axis) {
     size[axis] = std::max(2 * int(std::ceil(scan.reach[axis] - kRounding)), 1);
   }
+  // A few spirals or spokes do not end on both axes of their circle.
+  constexpr float kNearlyRound = 0.9f;
+  int wider = std::max(size.x, size.y);
+  if (float(std::min(size.x, size.y)) >= kNearlyRound * float(wider)) size.x = size.y = wider;
   return size;
 }
 
@@ -153,7 +157,7 @@ void check_trajectory(const ScanFacts& scan, Extent size, const std::string& ori
   float filled = 0;
   for (int axis = 0; axis < 3; ++axis) {
     // Measured trajectories overshoot a little.
-    float edge = 0.5f * float(size[axis]), slack = size[axis] == 1 ? 0 : 1;
+    float edge = 0.5f * float(size[axis]), slack = size[axis] == 1 || scan.is_cartesian ? 0 : 1;
     if (scan.reach[axis] > edge + slack) {
       throw app::Error(fmt::format("{}: k{} reaches {:.4g}, outside the k-space of {}. {}",
                                    scan.trajectory_name, "xyz"[axis], scan.reach[axis], image,

@@ -46,7 +46,7 @@ std::unique_ptr<Scan> open_scan(const std::filesystem::path& kspace,
 
 std::unique_ptr<Scan> open_ismrmrd(const std::filesystem::path& path, float trajectory_scale);
 
-/// The smallest even size whose k-space holds the trajectory.
+/// The smallest even size whose k-space holds the trajectory; square, if it nearly is.
 Extent size_from_trajectory(const ScanFacts& scan);
 
 /// Throws if the trajectory leaves the k-space of that size, or fills so little of it that it must

@@ -220,7 +220,8 @@ Progress Solver::solve(Encoding& encoding, const Complex* samples, Anatomy anato
     if (!is_quadratic()) find_gradient(image, progress.smoothing, sums + 1);
     check_launch();
 
-    if (++progress.iteration % kReportEvery != 0 && progress.iteration < plan_.iterations) continue;
+    ++progress.iteration;
+    if (progress.iteration % kReportEvery != 0 && progress.iteration < plan_.iterations) continue;
     double residual = read_sums(progress.iteration).residual;
     progress.residual = first_residual == 0 ? 0 : std::sqrt(residual / first_residual);
     if (report) report(progress);
