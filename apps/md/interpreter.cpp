@@ -37,6 +37,7 @@ class Interpreter {
   }
 
   int run() {
+    if (scripts_[0].lines.empty()) fail("{} has no commands", scripts_[0].name);
     const auto started = std::chrono::steady_clock::now();
     while (!scripts_.empty()) {
       Script& script = scripts_.back();

@@ -12,9 +12,9 @@ namespace md {
 
 struct Invocation {
   std::string script_name, script;
-  std::map<std::string, std::vector<std::string>> variables{};
+  std::map<std::string, std::vector<std::string>> variables;
   std::string log = "none";
-  std::string screen{};  ///< A file, "none", or empty for the standard output.
+  std::string screen;  ///< A file, "none", or empty for the standard output.
   std::string echo = "log";
   EngineOptions engine{};
   bool only_rehearses = false;

@@ -64,7 +64,7 @@ void parse_option(md::Arguments& words, md::Invocation& invocation) {
 }
 
 int run(md::Arguments words, const md::Ranks& ranks) {
-  md::Invocation invocation{.script_name = "", .script = "", .log = "log.lammps"};
+  md::Invocation invocation{.log = "log.lammps"};
   while (!words.empty()) {
     if (const bool helps = take_option(words, "help", "h");
         helps || take_option(words, "version")) {

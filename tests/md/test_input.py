@@ -108,6 +108,9 @@ class BadInput(Case):
             with self.subTest(phrase):
                 self.assert_fails(CRYSTAL.replace(old, new) + "run 1\n", phrase)
 
+    def test_an_empty_script(self) -> None:
+        self.assert_fails("# Nothing\n", "in has no commands")
+
     def test_a_bad_data_file_names_its_line(self) -> None:
         for old, new, phrase in [
             ("3 atoms", "4 atoms", "data:21: the Atoms section has 3 rows"),

@@ -16,6 +16,7 @@ class OneRank(Case):
 
     def test_mixed_precision_with_lists(self) -> None:
         self.assert_matches_lammps("melt", 1e-4)
+        self.assert_matches_lammps("language", 1e-4, "-forces", "lists")
 
     def test_all_pairs(self) -> None:
         self.assert_matches_lammps("argon", 1e-8, *DOUBLE, "-forces", "pairs")

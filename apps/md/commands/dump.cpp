@@ -124,6 +124,7 @@ std::vector<Reference> Dump::columns() const {
     if (has_images_) names.insert(names.end(), {"ix", "iy", "iz"});
   }
   std::vector<Reference> columns;
+  columns.reserve(names.size());
   for (const std::string& name : names) columns.push_back({name, {}});
   return columns;
 }

@@ -196,10 +196,8 @@ bool parse_run(Simulation& simulation, Arguments& arguments) {
   }
   if (last < first || last > kLastStep) fail("step {} cannot be reached from step {}", last, first);
   if (stop.value_or(last) < last) fail("`stop` comes before the end of the run");
-  simulation.clock = {.first = first,
-                      .last = last,
-                      .span = {start.value_or(first), stop.value_or(last)},
-                      .started = {}};
+  simulation.clock = {
+      .first = first, .last = last, .span = {start.value_or(first), stop.value_or(last)}};
   return summarizes;
 }
 

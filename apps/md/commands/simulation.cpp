@@ -127,7 +127,8 @@ Source& Simulation::source(const std::string& name) {
 std::vector<Reference> Simulation::parse_references(const std::string& word, bool means_columns) {
   const size_t bracket = word.find('[');
   Reference reference{word.substr(0, bracket), {}};
-  if (!names_source(word) && !(word.starts_with("v_") && bracket == std::string::npos)) {
+  const bool names_variable = word.starts_with("v_") && bracket == std::string::npos;
+  if (!names_source(word) && !names_variable) {
     reject("'{}' is not supported here", word);
   }
   std::string_view rest = std::string_view(word).substr(reference.name.size());

@@ -34,8 +34,8 @@ struct Shape {
 
 struct Values {
   double scalar = 0;
-  std::vector<double> vector{};
-  std::vector<std::vector<double>> columns{};
+  std::vector<double> vector;
+  std::vector<std::vector<double>> columns;
 };
 
 /// What every `compute`, `fix` and `dump` command starts with.

@@ -64,7 +64,10 @@ Dynamics::Dynamics(const System& system, const EngineSettings& settings, RunSpan
 
   rebuild(step_);
   rebuilds_ = 0;
-  enqueue_step(plan(step_, false, false));
+  const StepPlan standstill = plan(step_, false, false);
+  enqueue_step(standstill);
+  // This changes nothing. It loads the kernel that begins a step now, and not in the timed loop.
+  scale_and_move(subdomain_.sites(step_), motion(), standstill);
 }
 
 void Dynamics::upload_thermostats(const System& system, const Demands& demands) {

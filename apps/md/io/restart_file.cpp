@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "md/model/failure.h"
 
@@ -48,7 +47,7 @@ struct Reader {
   }
   template <class... Numbers>
   void numbers(Numbers&... values) {
-    (std::memcpy(&values, take(sizeof values).data(), sizeof values), ...);
+    (take(sizeof values).copy(reinterpret_cast<char*>(&values), sizeof values), ...);
   }
   template <class Item, class Transfer>
   void list(std::vector<Item>& items, Transfer transfer) {

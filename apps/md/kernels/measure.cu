@@ -10,8 +10,8 @@ namespace {
 
 template <class Pairs, class Potential>
 __global__ void tally_atoms(Pairs pairs, Potential potential, PairTally* tallies) {
-  using Site = typename decltype(pairs.sites)::Site;
-  using Real = typename Site::Real;
+  using Site = decltype(pairs.sites)::Site;
+  using Real = Site::Real;
   Real sums[1 + kTensorSize] = {};
   auto add_pair = [&](const Site& self, const Site& other, bool distinct) {
     const Separation<Real> apart = pairs.sites.separation(self, other);
@@ -40,8 +40,8 @@ __global__ void tally_atoms(Pairs pairs, Potential potential, PairTally* tallies
 template <class Pairs>
 __global__ void bin_distances(Pairs pairs, int types, double bins_per_length, int bins,
                               unsigned long long* counts) {
-  using Site = typename decltype(pairs.sites)::Site;
-  using Real = typename Site::Real;
+  using Site = decltype(pairs.sites)::Site;
+  using Real = Site::Real;
   constexpr int kSharedSlots = 2048;
   __shared__ unsigned block_counts[kSharedSlots];
   const int thread = threadIdx.y * blockDim.x + threadIdx.x;

@@ -86,7 +86,7 @@ struct AllPairs {
 template <class Action>
 void with_pairs(const PairsView& view, Action action) {
   with_potential(view, [&](auto sites, auto potential) {
-    using Site = typename decltype(sites)::Site;
+    using Site = decltype(sites)::Site;
     if (view.list.fours) {
       action(ListedPairs<Site>{sites, view.list}, potential);
     } else {

@@ -43,7 +43,7 @@ struct ManyTypes {
 template <class Action>
 void with_potential(const PairsView& view, Action action) {
   with_sites(view.sites, [&](auto sites) {
-    using Real = typename decltype(sites)::Real;
+    using Real = decltype(sites)::Real;
     if (view.potential.types == 1) {
       action(sites, OneType<Real>(view.potential));
     } else {

@@ -63,7 +63,7 @@ struct Separation {
 template <class SiteType>
 struct Sites {
   using Site = SiteType;
-  using Real = typename Site::Real;
+  using Real = Site::Real;
 
   explicit Sites(const SitesView& view)
       : data(static_cast<Site*>(view.data)), owned(view.owned), total(view.total) {

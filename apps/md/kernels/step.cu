@@ -98,8 +98,8 @@ class Mover {
 template <class Pairs, class Potential>
 __global__ void __launch_bounds__(Pairs::kThreads)
     force_step(Pairs pairs, Potential potential, BoxFrame frame, Motion motion, StepPlan plan) {
-  using Site = typename decltype(pairs.sites)::Site;
-  using Real = typename Site::Real;
+  using Site = decltype(pairs.sites)::Site;
+  using Real = Site::Real;
   if (is_held_back(motion.signals, plan.step)) return;
 
   Real sums[3] = {};

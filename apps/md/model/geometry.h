@@ -25,7 +25,7 @@ struct Lattice {
   double scale = 1;
   Vec3 cell{1, 1, 1};
   Vec3 origin{};
-  std::vector<Vec3> basis{};
+  std::vector<Vec3> basis;
 };
 
 struct Region {

@@ -31,7 +31,7 @@ struct PairStyle {
   double cutoff;
   Mixing mixing = Mixing::Geometric;
   bool shifts = false, corrects_tail = false;
-  std::map<std::pair<int, int>, PairCoefficients> given{};  ///< The lower type first.
+  std::map<std::pair<int, int>, PairCoefficients> given;  ///< The lower type first.
 };
 
 }  // namespace md

@@ -24,7 +24,7 @@ void System::create_box(const Box& new_box, int types) {
   if (has_box()) fail("the box exists already; `clear` starts afresh");
   for (int axis = 0; axis < 3; ++axis) {
     const double length = new_box.lengths()[axis];
-    if (!(length > 0 && length < 1e15)) fail("the box is {} long in {}", length, "xyz"[axis]);
+    if (length <= 0 || length >= 1e15) fail("the box is {} long in {}", length, "xyz"[axis]);
   }
   if (types < 1 || types > kMostTypes) fail("there must be 1 to {} atom types", kMostTypes);
   box = new_box;

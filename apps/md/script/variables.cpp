@@ -9,7 +9,7 @@ namespace md {
 void Variables::define_index(const std::string& name, std::vector<std::string> values) {
   if (values.empty()) reject("the variable '{}' has no value", name);
   const int64_t last = values.size() - 1;
-  variables_.try_emplace(name, Style::Index, std::move(values), 0, last);
+  variables_.try_emplace(name, Variable{Style::Index, std::move(values), 0, last});
 }
 
 Variables::Variable Variables::parse_loop(Arguments& arguments) {

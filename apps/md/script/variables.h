@@ -28,7 +28,7 @@ class Variables {
   enum class Style { Index, Loop, Equal, String, Format };
   struct Variable {
     Style style;
-    std::vector<std::string> words{};
+    std::vector<std::string> words;
     int64_t position = 0, last = 0;  ///< For index and loop.
     size_t padded_width = 0;
     bool is_being_evaluated = false;
