@@ -10,7 +10,8 @@ ROOT = Path(__file__).resolve().parent
 
 def main() -> None:
     """Becomes the program in bin/ that has this command's name."""
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and so would the program.
+    # Python ignores these, and the program would inherit that.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     program = ROOT / "bin" / Path(sys.argv[0]).name
-    os.execv(program, [program, *sys.argv[1:]])
+    os.execv(program, [str(program), *sys.argv[1:]])

@@ -79,11 +79,14 @@ CudaSource::DeviceResult CudaSource::compile_for_all_targets() {
 CudaSource::DeviceResult CudaSource::compile_for_target(unsigned target) {
   const DeviceOptions& device = options_.device;
   llvm::LLVMContext context;
-  std::optional<Frontend> pass;
+  Words command = flags_.for_device(target);
+  auto pass = std::make_unique<Frontend>(command, log_);
   std::unique_ptr<llvm::Module> module;
-  if (std::optional<std::string> prelude = find_prelude(target))
-    module = pass.emplace(flags_.for_device(target), log_).emit_module_after(*prelude, context);
-  if (!module) module = pass.emplace(flags_.for_device(target), log_).emit_module(context);
+  if (std::optional<std::string> prelude = find_prelude(target)) {
+    module = pass->emit_module_after(*prelude, context);
+    if (!module) pass = std::make_unique<Frontend>(command, log_);
+  }
+  if (!module) module = pass->emit_module(context);
   prepare_device_module(*module, device);
   if (wants_device_code_only(options_) && !device.is_relocatable) expose_static_variables(*module);
 

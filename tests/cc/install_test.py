@@ -44,7 +44,8 @@ class Installed(Workspace):
         self.succeed("cmake", "--install", BUILD, "--prefix", self.folder / "first")
         prefix = (self.folder / "first").rename(self.folder / "second")
         for link in filter(Path.is_symlink, prefix.rglob("*")):
-            self.assertTrue(link.name == "llvm" or prefix in link.resolve(strict=True).parents, link)
+            if link.name != "llvm":
+                self.assertIn(prefix, link.resolve(strict=True).parents)
         heddle = prefix / "bin/heddle"
         self.succeed(heddle, "cc", "-c", "sum.cu")
         # Another compiler gives the program no path to the CPU device.
