@@ -69,7 +69,9 @@ class HeaderRecorder : public DependencyCollector {
 class TargetReadRecorder : public PPCallbacks {
  public:
   TargetReadRecorder(const Preprocessor& preprocessor, bool& has_read_target)
-      : preprocessor_(preprocessor), has_read_target_(has_read_target) {}
+      : preprocessor_(preprocessor),
+        has_read_target_(has_read_target),
+        is_past_forced_header_(!preprocessor.getPreprocessorOpts().ImplicitPCHInclude.empty()) {}
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason,
                         SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/,
@@ -86,7 +88,7 @@ class TargetReadRecorder : public PPCallbacks {
  private:
   const Preprocessor& preprocessor_;
   bool& has_read_target_;
-  bool is_past_forced_header_ = false;
+  bool is_past_forced_header_;
 };
 
 template <class Action>
