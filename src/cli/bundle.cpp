@@ -106,7 +106,8 @@ uint64_t write_folder(const fs::path& folder, const Contents& contents) {
 
 int bundle(const Arguments& arguments) {
   if (arguments.size() < 2) throw UserError("heddle bundle needs a program and a new folder");
-  fs::path folder = fs::weakly_canonical(fs::absolute(arguments.back()) / "").parent_path();
+  fs::path folder = fs::weakly_canonical(fs::absolute(arguments.back()));
+  if (!folder.has_filename()) folder = folder.parent_path();
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
     throw UserError("'{}' exists; name a new or empty folder", arguments.back());
 

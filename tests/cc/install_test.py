@@ -55,7 +55,8 @@ class Installed(Workspace):
         self.assert_come_from(prefix, loaded, "libheddle-compiler", "libheddle-")
 
     def test_a_bundle_needs_neither_heddle_nor_a_home(self) -> None:
-        self.succeed(HEDDLE, "bundle", "-lcublas", "sum.cu", "first")
+        (self.folder / "first").mkdir()
+        self.succeed(HEDDLE, "bundle", "-lcublas", "sum.cu", "first/")
         bundle = (self.folder / "first").rename(self.folder / "sécond folder")
         self.environment = {"HEDDLE_DEVICE": "cpu", "PATH": "/usr/bin:/bin"}
         loaded = self.libraries_loaded_by(bundle / "sum")
