@@ -46,8 +46,9 @@ class ArrayFinder {
     sources.insert(pointer);
     for (size_t i = 0; i < sources.size(); ++i) {
       Value* source = sources[i];
-      if (is_arena_parameter(*source, layout_, facts_)) {
-        unsigned word = *parameter_offset(*source, layout_) / sizeof(uint64_t);
+      std::optional<uint64_t> offset = parameter_offset(*source, layout_);
+      if (offset && is_arena_parameter(*source, layout_, facts_)) {
+        unsigned word = *offset / sizeof(uint64_t);
         if (found && found != word) return std::nullopt;
         found = word;
       } else if (isa<PHINode, SelectInst>(source)) {
