@@ -96,6 +96,9 @@ double advised_spacing(const Molecule& molecule) {
     // Near these ratios the ripples that the potential and the functional leave in the energy
     // cancel. Hydrogen's well is sharp, but holds little charge.
     spacing = std::min(spacing, potential.local_radius * (element == 1 ? 1.1 : 0.73));
+    // Carbon and nitrogen tend to come in rows and rings, where what is left of the ripples adds
+    // up.
+    if (element == 6 || element == 7) spacing = std::min(spacing, 0.2);
     for (const Pseudopotential::Channel& channel : potential.channels) {
       if (channel.coupling.rows() > 0) spacing = std::min(spacing, 0.81 * channel.radius);
     }
