@@ -84,7 +84,10 @@ class BlockChecker final : public events::BlockObserver {
       case SiteKind::PoisonLoaded:
         undefined_.judge_poison(event, site, invalid_lanes_[event.warp]);
         break;
-      case SiteKind::UndefinedUse: report_use(event); break;
+      case SiteKind::UndefinedUse:
+        site.space == events::Space::Shared ? undefined_.note_undefined_store(event, site)
+                                            : report_use(event);
+        break;
       case SiteKind::LocalOverrun: bounds_.report_local_overrun(event); break;
       case SiteKind::InnerOverrun: bounds_.report_inner_overrun(event); break;
       case SiteKind::AssertFailed:

@@ -41,6 +41,21 @@ void note_host_function() { has_run_host_function = true; }
 void UndefinedValueChecker::begin_block() {
   poison(block_.shared);
   if (!reads_.empty()) reads_.clear();
+  if (!stored_taints_.empty()) stored_taints_.clear();
+}
+
+void UndefinedValueChecker::note_undefined_store(const WarpEvent& event, const Site& site) {
+  for_each_bit(event.lanes, [&](unsigned lane) {
+    for (unsigned half = 0; half < site.size / 2U; ++half)
+      stored_taints_[event.operand(1, lane) / 2 + half] = event.operand(0, lane);
+  });
+}
+
+uint32_t UndefinedValueChecker::stored_taint(const Object& object, uint64_t address) const {
+  auto found = object.is_shared() ? stored_taints_.find(address / 2) : stored_taints_.end();
+  bool is_there = found != stored_taints_.end() &&
+                  has_poison_in(memory_of(object, address / 4 * 4), address & 2, (address & 2) + 2);
+  return is_there ? found->second : 0;
 }
 
 std::byte* UndefinedValueChecker::memory_of(const Object& object, uint64_t address) const {
@@ -87,8 +102,10 @@ void UndefinedValueChecker::judge_poison(WarpEvent& event, const Site& site, uin
         view = &bounds_.find(site.space, address);
       read.object = view->object.get();
       read.address = address + view->bias;
-      if (read.object == nullptr || view->is_freed ||
-          !read.object->holds(read.address, site.size) ||
+      if (read.object == nullptr || view->is_freed || !read.object->holds(read.address, site.size))
+        return;
+      event.results[lane] = stored_taint(*read.object, read.address);
+      if (event.results[lane] != 0 ||
           (read.object->is_shared() && block_.kernel().is_in_cccl[event.site]) ||
           !is_unwritten(*read.object, read.address, site.size)) {
         return;
@@ -106,7 +123,9 @@ void UndefinedValueChecker::check_atomic(const WarpEvent& event, const Site& sit
   for_each_bit(lanes, [&](unsigned lane) {
     Read read = {view.object.get(), event.operand(0, lane) + view.bias, thread_of(event, lane)};
     std::byte* memory = memory_of(*read.object, read.address);
-    if (!is_poison(memory) || !is_unwritten(*read.object, read.address, site.size)) return;
+    if (!is_poison(memory) || (stored_taint(*read.object, read.address) == 0 &&
+                               !is_unwritten(*read.object, read.address, site.size)))
+      return;
     std::memset(memory, 0, site.size);
     report(event.site, read, event.site, read.thread);
   });

@@ -35,6 +35,9 @@ class UndefinedValueChecker {
   void note_narrow_store(const WarpEvent& event, const Site& site, uint32_t lanes,
                          const ObjectView& view);
 
+  /// Undefined results go to shared memory, as poison.
+  void note_undefined_store(const WarpEvent& event, const Site& site);
+
   /// Gives whether the value came from shared memory.
   bool report_use(const WarpEvent& event, unsigned lane);
 
@@ -45,6 +48,8 @@ class UndefinedValueChecker {
     uint32_t thread = 0;
   };
 
+  /// 0 unless an undefined result has been stored there.
+  uint32_t stored_taint(const Object& object, uint64_t address) const;
   std::byte* memory_of(const Object& object, uint64_t address) const;
   bool is_unwritten(Object& object, uint64_t address, unsigned size);
   void report(uint32_t read_site, const Read& read, uint32_t use_site, uint32_t thread);
@@ -54,6 +59,8 @@ class UndefinedValueChecker {
   RaceChecker& races_;
   /// The latest undefined value that each site has read for each thread, and for any.
   std::unordered_map<uint64_t, Read> reads_;
+  /// By half word of shared memory.
+  std::unordered_map<uint32_t, uint32_t> stored_taints_;
 };
 
 }  // namespace heddle::check

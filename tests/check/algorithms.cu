@@ -216,6 +216,37 @@ __global__ void scan(int* x, bool waits) {
 CASE(scan_in_place) { scan<<<1, 64>>>(Array<int>(64), false); }
 CASE(scan_in_two_phases) { scan<<<1, 64>>>(Array<int>(64), true); }
 
+__global__ void scan_by_warps(int* x, bool writes_total) {
+  __shared__ int totals[32];
+  auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  if (warp.thread_rank() == 0) totals[threadIdx.x / 32] = x[TID];
+  __syncthreads();
+  if (threadIdx.x < 32) {
+    int sum = totals[threadIdx.x];  // total_from_last_slot: uninitialized
+    for (unsigned step = 1; step < 32; step *= 2) {
+      int lower = warp.shfl_up(sum, step);
+      if (threadIdx.x >= step) sum += lower;
+    }
+    totals[threadIdx.x] = sum;
+  }
+  __syncthreads();
+  x[TID] = totals[writes_total ? 31 : threadIdx.x / 32];
+}
+CASE(total_from_last_slot) { scan_by_warps<<<1, 128>>>(Array<int>(128), true); }
+CASE(undefined_slots_ignored) { scan_by_warps<<<1, 128>>>(Array<int>(128), false); }
+
+__global__ void reduce_tail(const double* in, double* out, int n) {
+  __shared__ double sums[64];
+  if (TID < n) sums[threadIdx.x] = in[TID];
+  for (unsigned step = 32; step > 0; step /= 2) {
+    __syncthreads();
+    if (threadIdx.x < step)
+      sums[threadIdx.x] += sums[threadIdx.x + step];  // tail_not_padded: uninitialized
+  }
+  if (threadIdx.x == 0) out[blockIdx.x] = sums[0];
+}
+CASE(tail_not_padded) { reduce_tail<<<2, 64>>>(Array<double>(128), Array<double>(2), 127); }
+
 __global__ void compact(int* out, int* count, bool uses_ticket) {
   int ticket = atomicAdd(count, 1);
   out[uses_ticket ? ticket : *count - 1] = TID;  // counter_read_again: race

@@ -174,6 +174,16 @@ class UndefinedValues {
     return either(chosen, shadow_of(select.getCondition()));
   }
 
+  /// What that many bits of unwritten memory hold, as an integer.
+  Value* poison_at(Value* address, unsigned bits) {
+    Value* poison = builder_.getInt64(uint64_t{events::kPoison} << 32 | events::kPoison);
+    if (bits < 32) {
+      Value* byte = builder_.CreateAnd(builder_.CreateTrunc(address, builder_.getInt32Ty()), 3);
+      poison = builder_.CreateLShr(builder_.getInt32(events::kPoison), builder_.CreateShl(byte, 3));
+    }
+    return builder_.CreateTrunc(poison, builder_.getIntNTy(bits));
+  }
+
   Value* test_for_poison(Instruction& value, LoadInst& load) {
     move_after(value);
     CallInst* announcement = announcements_.lookup(&load);
@@ -192,14 +202,9 @@ class UndefinedValues {
     if (site.space == events::Space::Constant || (announcement == nullptr && bits < 32))
       return nullptr;
 
-    Value* poison = builder_.getInt64(uint64_t{events::kPoison} << 32 | events::kPoison);
-    if (bits < 32) {
-      Value* byte = builder_.CreateAnd(builder_.CreateTrunc(address, builder_.getInt32Ty()), 3);
-      poison = builder_.CreateLShr(builder_.getInt32(events::kPoison), builder_.CreateShl(byte, 3));
-    }
-    Type* type = builder_.getIntNTy(bits);
-    Value* is_poison = builder_.CreateICmpEQ(builder_.CreateBitCast(&value, type),
-                                             builder_.CreateTrunc(poison, type));
+    Value* poison = poison_at(address, bits);
+    Value* is_poison =
+        builder_.CreateICmpEQ(builder_.CreateBitCast(&value, poison->getType()), poison);
     site.kind = SiteKind::PoisonLoaded;
     CallInst* taint = sites_.probe(builder_, site, address, is_poison);
     return builder_.CreateTrunc(taint, builder_.getInt32Ty());
@@ -219,17 +224,37 @@ class UndefinedValues {
     return born_at(*announcements_.lookup(&call), is_absent, received);
   }
 
+  /// A scan often leaves undefined results in slots of shared memory that nobody reads. So poison
+  /// is stored instead, and the checker gives the taint to whoever loads that. It knows this
+  /// event by its site's space, and gets the address as a second operand.
+  bool postpone_use(Use& stored, Value* taint, Value* is_result, CallInst& announcement) {
+    events::Site store = sites_[ir::site_of(announcement)];
+    Type* type = stored->getType();
+    if (store.space != events::Space::Shared || type->isVectorTy() || store.size < 2 ||
+        store.size > 8)
+      return false;
+    sites_.probe(builder_,
+                 {.kind = SiteKind::UndefinedUse, .space = store.space, .size = store.size},
+                 {taint, announcement.getArgOperand(2)}, is_result);
+    Value* poison = poison_at(announcement.getArgOperand(2), 8 * store.size);
+    stored.set(builder_.CreateSelect(is_result, builder_.CreateBitCast(poison, type), stored));
+    return true;
+  }
+
   void probe_uses(Instruction& instruction) {
     CallInst* announcement = announcements_.lookup(&instruction);
     builder_.SetInsertPoint(announcement != nullptr ? announcement : &instruction);
     bool is_shuffle = ir::is_call_of(instruction, Builtin::Shuffle);
     Value* used = nullptr;
     for (Use& operand : instruction.operands()) {
-      auto [shadow, is_computed] = shadows_.lookup(operand);
+      Value* shadow = shadows_.lookup(operand).value;
       if (shadow == nullptr || (is_shuffle && operand.getOperandNo() == 1)) continue;
-      if (isa<StoreInst>(instruction) && operand.getOperandNo() == 0 && !is_computed) {
-        shadow = builder_.CreateSelect(builder_.CreateTrunc(shadow, builder_.getInt1Ty()), shadow,
-                                       builder_.getInt32(0));
+      if (isa<StoreInst>(instruction) && operand.getOperandNo() == 0) {
+        shadow = shadow_of(operand);
+        Value* is_result = builder_.CreateTrunc(shadow, builder_.getInt1Ty());
+        if (announcement != nullptr && postpone_use(operand, shadow, is_result, *announcement))
+          continue;
+        shadow = builder_.CreateSelect(is_result, shadow, builder_.getInt32(0));
       }
       used = either(used, shadow);
     }

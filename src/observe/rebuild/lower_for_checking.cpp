@@ -61,7 +61,10 @@ void forget_assumptions(Function& function) {
 bool indexes_local_array(const BasicBlock* block) {
   return any_of(*block, [](const Instruction& instruction) {
     const Value* pointer = getLoadStorePointerOperand(&instruction);
-    return pointer != nullptr && isa<AllocaInst>(getUnderlyingObject(pointer));
+    // The pointer of a range-based loop is a phi.
+    SmallVector<const Value*> objects;
+    if (pointer != nullptr) getUnderlyingObjects(pointer, objects);
+    return any_of(objects, IsaPred<AllocaInst>);
   });
 }
 
