@@ -128,7 +128,8 @@ class BlockChecker final : public events::BlockObserver {
     if (view.object != nullptr && view.object->sort == Object::Sort::Heap) {
       uint32_t invalid = check_heap_access(block_, event, lanes);
       invalid_lanes_[event.warp] |= invalid;
-      if ((lanes &= ~invalid) == 0) return;
+      lanes &= ~invalid;
+      if (lanes == 0) return;
     }
     copies_.check(event, site, lanes, view);
     if (site.kind == SiteKind::Atomic && site.combines)

@@ -385,7 +385,8 @@ __global__ void fill_range(int* x, int first) {
 }
 CASE(offset_in_bytes) {
   Array<int> a(1 << 16), b(1 << 16), c(1 << 16);
-  fill_range<<<1, 64>>>(a.data + (1 << 15) * sizeof(int), 0);
+  size_t half_in_bytes = (1 << 15) * sizeof(int);
+  fill_range<<<1, 64>>>(a.data + half_in_bytes, 0);
 }
 CASE(chunks_with_global_indices) {
   constexpr int kChunk = 1 << 16;
