@@ -13,7 +13,8 @@ class TutorialTest(HeddleTest):
         transcripts = re.findall(r"```console\n\$ heddle (\w+) .*?(\w+\.cu)\n(.*?)```", TEXT, re.S)
         self.assertEqual(len(transcripts), 3)
         for subcommand, program, output in transcripts:
-            result = heddle(subcommand, PROGRAMS / program)
+            # A finding names the first block that meets it, which varies among several workers.
+            result = heddle(subcommand, PROGRAMS / program, HEDDLE_THREADS="1")
             self.assertEqual(result.returncode != 0, program == "buggy.cu", result.stderr)
             for line in output.splitlines():
                 self.assertIn(line, result.stderr)
