@@ -1,23 +1,14 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
-#include "common/text.h"
+#include "common/options.h"
 #include "dft/run.h"
 
 namespace {
 
-constexpr int kBadInput = 1, kNotConverged = 2;
+using app::between;
 
-/// Unlike CLI::Range, this refuses "nan".
-CLI::Validator between(double least, double most) {
-  return {[=](const std::string& word) -> std::string {
-            std::optional<double> value = app::parse_real(word);
-            if (value && *value >= least && *value <= most) return "";
-            return "'" + word + "' is not a number from " + CLI::detail::to_string(least) + " to " +
-                   CLI::detail::to_string(most);
-          },
-          ""};
-}
+constexpr int kBadInput = 1, kNotConverged = 2;
 
 /// One value for a cube, or three with commas between.
 template <class T>

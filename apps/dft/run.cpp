@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "common/device.h"
 #include "common/files.h"
 #include "dft/input/elements.h"
 #include "dft/output/report.h"
@@ -70,12 +71,8 @@ void check_outputs(const Options& options) {
 
 /// Also makes the context, so that the timing leaves start-up out.
 std::string open_device() {
-  int device = 0;
-  cudaDeviceProp properties;
   app::check(cudaFree(nullptr));
-  app::check(cudaGetDevice(&device));
-  app::check(cudaGetDeviceProperties(&properties, device));
-  return properties.name;
+  return app::device_name();
 }
 
 /// Prints the tables as they grow.

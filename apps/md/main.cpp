@@ -79,6 +79,7 @@ int run(md::Arguments words, const md::Ranks& ranks) {
     return app::read_file(is_piped ? "/dev/stdin" : invocation.script_name);
   });
   if (is_piped) invocation.script_name = "<stdin>";
+  ranks.choose_device();
   return md::run_script(invocation, ranks);
 }
 

@@ -1,25 +1,19 @@
 // What the kernels of the reconstruction share.
 #pragma once
 
-#include <source_location>
-
-#include "common/error.h"
+#include "common/launch.cuh"
 #include "mri/complex.h"
 #include "mri/geometry.h"
 
 namespace mri {
 
+using app::check_launch;
+using app::divide_up;
+using app::thread_index;
+
 constexpr int kBlock = 256;
 
-inline unsigned blocks_for(size_t threads, int block = kBlock) {
-  return (threads + block - 1) / block;
-}
-
-inline void check_launch(std::source_location where = std::source_location::current()) {
-  app::check(cudaGetLastError(), where);
-}
-
-__device__ inline int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+inline unsigned blocks_for(size_t threads) { return divide_up(threads, kBlock); }
 
 /// exp(2 pi i turns). Whole turns are dropped in double precision, so that none costs accuracy.
 __device__ inline Complex phasor(double turns) {
@@ -36,7 +30,7 @@ __device__ inline Complex phasor(Frequency k, double3 turns_per_cycle) {
 /// A launch with a thread for each voxel, which needs no division to find it.
 struct VoxelLaunch {
   explicit VoxelLaunch(Extent size)
-      : grid(blocks_for(size.x, block.x), blocks_for(size.y, block.y), size.z) {}
+      : grid(divide_up(size.x, block.x), divide_up(size.y, block.y), size.z) {}
 
   dim3 block{32, 8};
   dim3 grid;

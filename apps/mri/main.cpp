@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <cfloat>
 
+#include "common/options.h"
 #include "common/text.h"
 #include "mri/commands/commands.h"
 #include "mri/io/images.h"
@@ -12,16 +13,7 @@ namespace mri {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// CLI11's own range lets NaN through.
-CLI::Validator between(double least, double most) {
-  auto check = [=](const std::string& text) -> std::string {
-    std::optional<double> value = app::parse_real(text);
-    if (value && *value >= least && *value <= most) return "";
-    return fmt::format("'{}' is not a number from {:g} to {:g}", text, least, most);
-  };
-  return {check, ""};
-}
+using app::between;
 
 /// An option of the form X:Y or X:Y:Z.
 template <class Number, class Take>
@@ -166,7 +158,7 @@ void add_simulate(CLI::App& program, Simulation& simulation, const Ranks& ranks)
       ->check(between(0, 1e9));
   command.add_option("--seed", simulation.seed, "Of the noise")->capture_default_str();
   command.callback([&] {
-    if (ranks.is_first()) simulate(simulation);
+    if (ranks.is_root()) simulate(simulation);
   });
 }
 
@@ -183,7 +175,7 @@ void add_viewing(CLI::App& program, Viewing& viewing, const Ranks& ranks) {
   error.add_flag("--fit", viewing.fit, "First scale the image by the best complex factor");
   error.add_flag("--magnitude", viewing.magnitudes, "Ignore the phases");
   error.callback([&] {
-    if (!ranks.is_first()) return;
+    if (!ranks.is_root()) return;
     fmt::print("{:.4g}\n",
                compare(viewing.reference, viewing.image, viewing.fit, viewing.magnitudes));
   });
@@ -192,7 +184,7 @@ void add_viewing(CLI::App& program, Viewing& viewing, const Ranks& ranks) {
   picture.add_option("IMAGE", viewing.images)->required();
   picture.add_option("-o,--output", viewing.picture, "A PNG file")->required();
   picture.callback([&] {
-    if (!ranks.is_first()) return;
+    if (!ranks.is_root()) return;
     std::vector<Images> sets(viewing.images.size());
     std::ranges::transform(viewing.images, sets.begin(), read_images);
     write_picture(viewing.picture, sets);
@@ -215,7 +207,7 @@ int run(int argc, char** argv) {
     program.parse(argc, argv);
     return 0;
   } catch (const CLI::ParseError& error) {
-    if (ranks.is_first()) program.exit(error);
+    if (ranks.is_root()) program.exit(error);
     return error.get_exit_code() == 0 ? 0 : 2;
   } catch (const FailedElsewhere&) {
     return 1;

@@ -10,7 +10,7 @@ constexpr int kShortChunk = kChunkSize / 4;
 
 __global__ void add_squares(float* electrons, float* net_charge, FieldSpan orbitals,
                             const float* weights, const float* ion_charge, int size) {
-  int i = flat_index();
+  int i = thread_index();
   if (i >= size) return;
   float sum = 0;
   for (int k = 0; k < orbitals.count; ++k) sum += weights[k] * orbitals[k][i] * orbitals[k][i];

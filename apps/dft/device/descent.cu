@@ -18,13 +18,13 @@ __global__ void multiply_twice(float* partials, FieldSpan shared, FieldSpan firs
 }
 
 __global__ void blend(FieldSpan end, FieldSpan start, float share, int size) {
-  int i = flat_index(), field = blockIdx.y;
+  int i = thread_index(), field = blockIdx.y;
   if (i < size) end[field][i] = start[field][i] + share * (end[field][i] - start[field][i]);
 }
 
 __global__ void advance(FieldSpan position, FieldSpan direction, FieldSpan gradient, Turn turn,
                         int size) {
-  int i = flat_index(), field = blockIdx.y;
+  int i = thread_index(), field = blockIdx.y;
   if (i >= size) return;
   float old = direction[field][i], turned = turn.memory * old - gradient[field][i];
   direction[field][i] = turned;

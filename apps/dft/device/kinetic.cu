@@ -18,8 +18,8 @@ struct Weights {
 __global__ void apply_stencil(FieldSpan out, FieldSpan orbitals, const float* potential,
                               Weights weights, float scale, const uint8_t* interior, int3 points) {
   int row = points.x, plane = points.x * points.y, bottom = blockIdx.y * kColumnHeight;
-  if (flat_index() >= plane) return;
-  int first = bottom * plane + flat_index();
+  if (thread_index() >= plane) return;
+  int first = bottom * plane + thread_index();
   const float* orbital = orbitals[blockIdx.z] + first;
   float column[kColumnHeight + 2 * kKineticReach];
 #pragma unroll

@@ -1,37 +1,21 @@
 // What every file of kernels needs.
 #pragma once
 
-#include "common/error.h"
+#include "common/launch.cuh"
 #include "dft/geometry.h"
 
 namespace dft {
 
-inline constexpr int kWarpSize = 32;
+using app::divide_up;
+using app::kWarpSize;
+using app::launch;
+using app::thread_index;
+using app::warp_sum;
+
 /// The threads in a block of a kernel that walks a field as a flat array.
 inline constexpr int kFlatBlock = 256;
 
-__host__ __device__ constexpr int divide_up(int count, int group) {
-  return (count + group - 1) / group;
-}
-
 inline int3 points_of(const Grid& grid) { return {grid.points[0], grid.points[1], grid.points[2]}; }
-
-template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, const Arguments&... values) {
-  kernel<<<blocks, threads>>>(Parameters(values)...);
-  app::check(cudaGetLastError());
-}
-
-__device__ inline int flat_index() { return blockIdx.x * kFlatBlock + threadIdx.x; }
-
-template <class Number>
-__device__ Number warp_sum(Number value) {
-#pragma unroll
-  for (int offset = kWarpSize / 2; offset > 0; offset /= 2) {
-    value += __shfl_xor_sync(~0u, value, offset);
-  }
-  return value;
-}
 
 /// For a block of one warp: adds up each of its threads' values, and stores the sums as part `part`
 /// of `parts`, in the layout that `Sums` reads.

@@ -53,7 +53,7 @@ struct SweepWeights {
 template <bool kHasDiagonals>
 __global__ void sweep(FieldSpan out, CompactStencil stencil, FieldSpan u, FieldSpan f,
                       SweepWeights weights, const uint8_t* interior, int3 points) {
-  int i = flat_index(), row = points.x, plane = points.x * points.y;
+  int i = thread_index(), row = points.x, plane = points.x * points.y;
   if (i >= plane * points.z) return;
   const float* here = u[blockIdx.y] + i;
   auto sides = [&](const float* p) { return (p[-1] + p[1]) + (p[-row] + p[row]); };

@@ -18,7 +18,7 @@ constexpr float kWeights[] = {1 / 179.3f, 1 / 98.3f, 1 / 64.7f, 1 / 145.7f};
 /// 1/90 of the products of d along two different axes.
 __global__ void weigh_charge(float* source, const float* charge, float scale,
                              const uint8_t* interior, int3 points) {
-  int i = flat_index(), row = points.x, plane = points.x * points.y;
+  int i = thread_index(), row = points.x, plane = points.x * points.y;
   if (i >= plane * points.z) return;
   const float* here = charge + i;
   auto around = [&](int offset, int step) { return here[offset - step] + here[offset + step]; };

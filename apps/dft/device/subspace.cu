@@ -40,7 +40,7 @@ __global__ void multiply_fields(float* partials, Basis basis, FieldSpan images, 
 /// The rows of `weights` are padded to whole tiles.
 __global__ void combine_fields(FieldSpan out, Basis basis, const float* weights, FieldSpan base,
                                int size) {
-  int i = flat_index(), pitch = divide_up(out.count, kTile) * kTile;
+  int i = thread_index(), pitch = divide_up(out.count, kTile) * kTile;
   if (i >= size) return;
   for (int first = 0; first < out.count; first += kTile) {
     float sums[kTile] = {};

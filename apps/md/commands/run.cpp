@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "common/device.h"
 #include "md/commands/commands.h"
 
 namespace md {
@@ -129,13 +130,9 @@ void advance_to_next_event(Simulation& simulation, Progress& progress) {
 
 void describe_setup(Simulation& simulation) {
   const Subdomain& subdomain = simulation.dynamics().subdomain();
-  int device = 0;
-  cudaDeviceProp properties{};
-  app::check(cudaGetDevice(&device));
-  app::check(cudaGetDeviceProperties(&properties, device));
   const Int3 grid = subdomain.rank_grid();
   simulation.session.log.line(
-      "Running on {}: {} precision, {}, {} by {} by {} ranks", properties.name,
+      "Running on {}: {} precision, {}, {} by {} by {} ranks", app::device_name(),
       subdomain.precision() == Precision::Mixed ? "mixed" : "double",
       subdomain.uses_lists() ? "neighbor lists" : "all pairs", grid.x, grid.y, grid.z);
 }

@@ -13,16 +13,6 @@
 #endif
 
 namespace md {
-namespace {
-
-/// Starting MPI takes a third of a second, which a process on its own need not spend.
-bool is_launched_by_mpi() {
-  return std::ranges::any_of(
-      std::initializer_list<const char*>{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"},
-      [](const char* name) { return std::getenv(name); });
-}
-
-}  // namespace
 
 #ifdef APP_HAS_MPI
 
@@ -53,16 +43,6 @@ std::vector<int> offsets_of(const std::vector<int>& counts) {
   return offsets;
 }
 
-void choose_device() {
-  MPI_Comm host;
-  int rank_on_host = 0, devices = 0;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-  MPI_Comm_rank(host, &rank_on_host);
-  MPI_Comm_free(&host);
-  app::check(cudaGetDeviceCount(&devices));
-  app::check(cudaSetDevice(rank_on_host % devices));
-}
-
 bool all_ranks_have_failed() {
   using namespace std::chrono_literals;
   MPI_Request meeting;
@@ -79,17 +59,7 @@ bool all_ranks_have_failed() {
 }  // namespace
 
 Ranks::Ranks() {
-  if (!is_launched_by_mpi()) return;
-  int threading = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &size_);
-  MPI_Comm_dup(MPI_COMM_WORLD, &failures);
-  choose_device();
-}
-
-Ranks::~Ranks() {
-  if (failures != MPI_COMM_NULL) MPI_Finalize();
+  if (size() > 1) MPI_Comm_dup(MPI_COMM_WORLD, &failures);
 }
 
 void Ranks::sum(std::span<double> values) const {
@@ -100,12 +70,12 @@ void Ranks::sum(std::span<double> values) const {
 }
 
 void Ranks::maximum(std::span<uint64_t> values) const {
-  if (size_ == 1) return;
+  if (size() == 1) return;
   MPI_Allreduce(MPI_IN_PLACE, values.data(), values.size(), MPI_UINT64_T, MPI_MAX, MPI_COMM_WORLD);
 }
 
 std::string Ranks::from_root(const std::function<std::string()>& produce) const {
-  if (size_ == 1) return produce();
+  if (size() == 1) return produce();
   std::string bytes;
   uint64_t failed = 0;
   try {
@@ -126,7 +96,7 @@ std::string Ranks::from_root(const std::function<std::string()>& produce) const 
 }
 
 std::vector<int> Ranks::exchange_counts(const std::vector<int>& sent) const {
-  std::vector<int> received(size_);
+  std::vector<int> received(size());
   MPI_Alltoall(sent.data(), 1, MPI_INT, received.data(), 1, MPI_INT, MPI_COMM_WORLD);
   return received;
 }
@@ -142,13 +112,13 @@ void Ranks::exchange(size_t item_bytes, const void* sent, const std::vector<int>
 void Ranks::concatenate(size_t item_bytes, const void* own, void* all,
                         const std::vector<int>& counts) const {
   const ItemType item(item_bytes);
-  MPI_Allgatherv(own, counts[rank_], item.get(), all, counts.data(), offsets_of(counts).data(),
+  MPI_Allgatherv(own, counts[rank()], item.get(), all, counts.data(), offsets_of(counts).data(),
                  item.get(), MPI_COMM_WORLD);
 }
 
 void Ranks::report_failure(const std::string& message) const {
-  if (size_ > 1 && !all_ranks_have_failed()) {
-    print_now(stderr, formatted("{} (on rank {})\n", message, rank_));
+  if (size() > 1 && !all_ranks_have_failed()) {
+    print_now(stderr, formatted("{} (on rank {})\n", message, rank()));
     MPI_Abort(MPI_COMM_WORLD, 1);
   }
   if (is_root()) print_now(stderr, message + "\n");
@@ -156,12 +126,7 @@ void Ranks::report_failure(const std::string& message) const {
 
 #else
 
-Ranks::Ranks() {
-  if (is_launched_by_mpi())
-    fail("this heddle-md was built without MPI, so mpirun cannot divide it");
-}
-
-Ranks::~Ranks() = default;
+Ranks::Ranks() = default;
 void Ranks::sum(std::span<double>) const {}
 void Ranks::maximum(std::span<uint64_t>) const {}
 std::string Ranks::from_root(const std::function<std::string()>& produce) const {

@@ -1,5 +1,5 @@
-// The processes that share a run: those of mpirun, or just this one. Every rank reads the whole
-// script, so all of them make these calls in the same order.
+// What the ranks that share a run say to each other. Every rank reads the whole script, so all of
+// them make these calls in the same order.
 #pragma once
 
 #include <cstddef>
@@ -10,19 +10,13 @@
 #include <string>
 #include <vector>
 
+#include "common/ranks.h"
+
 namespace md {
 
-class Ranks {
+class Ranks : public app::Ranks {
  public:
-  /// Also chooses this rank's device.
   Ranks();
-  Ranks(const Ranks&) = delete;
-  Ranks& operator=(const Ranks&) = delete;
-  ~Ranks();
-
-  int rank() const { return rank_; }
-  int size() const { return size_; }
-  bool is_root() const { return rank_ == 0; }
 
   void sum(std::span<double> values) const;
   void maximum(std::span<uint64_t> values) const;
@@ -47,8 +41,8 @@ class Ranks {
   /// The items of all ranks, by rank.
   template <class T>
   std::vector<T> concatenate(std::vector<T> own) const {
-    if (size_ == 1) return own;
-    const std::vector<int> counts = exchange_counts(std::vector<int>(size_, own.size()));
+    if (size() == 1) return own;
+    const std::vector<int> counts = exchange_counts(std::vector<int>(size(), own.size()));
     std::vector<T> all(std::reduce(counts.begin(), counts.end()));
     concatenate(sizeof(T), own.data(), all.data(), counts);
     return all;
@@ -60,8 +54,6 @@ class Ranks {
  private:
   void concatenate(size_t item_bytes, const void* own, void* all,
                    const std::vector<int>& counts) const;
-
-  int rank_ = 0, size_ = 1;
 };
 
 }  // namespace md

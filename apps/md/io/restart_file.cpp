@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "common/hash.h"
 #include "md/model/failure.h"
 
 namespace md {
@@ -13,12 +14,7 @@ constexpr uint32_t kVersion = 1;
 
 static_assert(std::endian::native == std::endian::little, "numbers are copied as they are");
 
-/// FNV-1a.
-uint64_t checksum(std::string_view bytes) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
-  return hash;
-}
+uint64_t checksum(std::string_view bytes) { return app::fnv1a(std::span(bytes)); }
 
 struct Writer {
   template <class... Numbers>

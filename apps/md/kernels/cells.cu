@@ -12,7 +12,7 @@ constexpr int kScanItems = 8;  // For each thread.
 constexpr int kScanChunk = kScanItems * kBlockThreads;
 
 __global__ void wrap_atoms(AtomsView atoms, Box box) {
-  int atom = thread_item();
+  int atom = thread_index();
   if (atom >= atoms.count) return;
   if (box.contains(atoms.positions[atom])) return;
   box.wrap(atoms.positions[atom], atoms.identities[atom].image);
@@ -20,7 +20,7 @@ __global__ void wrap_atoms(AtomsView atoms, Box box) {
 
 __global__ void count_cells(const Vec3* positions, int count, BoxFrame frame, Int3 grid, int* cells,
                             int* tickets, int* counts) {
-  int atom = thread_item();
+  int atom = thread_index();
   if (atom >= count) return;
   Vec3 fraction = frame.fraction(positions[atom]);
   int row =
@@ -61,7 +61,7 @@ __global__ void scan_chunks(const int* counts, const int* totals, int* starts) {
   earlier = block_prefix(earlier);
   if (threadIdx.x == kBlockThreads - 1) before_chunk = earlier;
 
-  const int first = thread_item() * kScanItems;
+  const int first = thread_index() * kScanItems;
   int own = 0;
   for (int k = 0; k < kScanItems; ++k) own += counts[first + k];
   int start = block_prefix(own) - own;
@@ -78,14 +78,14 @@ __device__ int sort_key(const Identity* identities, int atom) {
 
 __global__ void fill_cells(int count, const Identity* identities, const int* cells,
                            const int* tickets, const int* starts, int* keys) {
-  int atom = thread_item();
+  int atom = thread_index();
   if (atom < count) keys[starts[cells[atom]] + tickets[atom]] = sort_key(identities, atom);
 }
 
 /// Cells hold a few atoms, so each atom just counts those that go before it.
 __global__ void order_cells(int count, const Identity* identities, const int* cells,
                             const int* starts, const int* keys, int* order) {
-  int atom = thread_item();
+  int atom = thread_index();
   if (atom >= count) return;
   const int key = sort_key(identities, atom);
   const int begin = starts[cells[atom]], end = starts[cells[atom] + 1];
@@ -95,7 +95,7 @@ __global__ void order_cells(int count, const Identity* identities, const int* ce
 }
 
 __global__ void move_atoms(AtomsView from, const int* order, AtomsView to, Vec3* anchors) {
-  int place = thread_item();
+  int place = thread_index();
   if (place >= from.count) return;
   const int atom = order[place];
   const Vec3 position = from.positions[atom], velocity = from.velocities[atom];
@@ -109,14 +109,14 @@ __global__ void move_atoms(AtomsView from, const int* order, AtomsView to, Vec3*
 
 template <class Site>
 __global__ void make_sites(AtomsView atoms, BoxFrame frame, Site* sites) {
-  int atom = thread_item();
+  int atom = thread_index();
   if (atom >= atoms.count) return;
   sites[atom] = Site::at(frame.fraction(atoms.positions[atom]), atoms.kinds[atom].type);
 }
 
 template <class Site>
 __global__ void pick_sites(const Site* from, const int* order, int count, Site* to) {
-  int place = thread_item();
+  int place = thread_index();
   if (place < count) to[place] = from[order[place]];
 }
 
@@ -148,7 +148,7 @@ CellGrid::CellGrid(const Box& box, double radius, size_t atoms)
 
 void CellBins::sort(const CellGrid& grid, const Vec3* positions, const Identity* identities,
                     int count) {
-  const int chunks = blocks_for(grid.cells() + 1, kScanChunk);
+  const int chunks = divide_up(grid.cells() + 1, kScanChunk);
   for (auto* array : {&cells_, &tickets_, &unordered_, &order_}) make_room(*array, count);
   for (auto* array : {&counts_, &starts_}) make_room(*array, size_t(chunks) * kScanChunk);
   make_room(chunk_totals_, chunks);

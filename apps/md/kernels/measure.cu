@@ -153,8 +153,8 @@ void count_distances(const PairsView& view, double range, int bins, unsigned lon
 template <class Terms>
 void Summation::sum(Terms terms, int count, double* totals) {
   constexpr int kFewestRounds = 4, kMostBlocks = 1024;
-  const int rounds = std::max(kFewestRounds, blocks_for(count, kMostBlocks * kBlockThreads));
-  const int blocks = blocks_for(count, rounds * kBlockThreads);
+  const int rounds = std::max(kFewestRounds, divide_up(count, kMostBlocks * kBlockThreads));
+  const int blocks = divide_up(count, rounds * kBlockThreads);
   if (blocks <= 1)
     return launch_over(kBlockThreads, sum_blocks<Terms>, terms, count, rounds, totals);
 
@@ -162,7 +162,7 @@ void Summation::sum(Terms terms, int count, double* totals) {
   make_room(partial_, kMostBlocks * sizeof(PairTally) / sizeof(double));
   launch_over(blocks * kBlockThreads, sum_blocks<Terms>, terms, count, rounds, partial_.data());
   launch_over(kBlockThreads, sum_blocks<Partial>, Partial{partial_.data()}, blocks,
-              blocks_for(blocks, kBlockThreads), totals);
+              divide_up(blocks, kBlockThreads), totals);
 }
 
 void Summation::pair_tallies(const PairTally* tallies, int count, double* totals) {

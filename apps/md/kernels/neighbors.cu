@@ -197,7 +197,7 @@ void list_neighbors(const PairsView& pairs, const CellGrid& grid, const int* sta
     find_neighbors<<<blocks, dim3(kLanes, kWarps)>>>(
         sites, potential, Search(grid, starts, halo_starts), pairs.list, signals);
   });
-  app::check(cudaGetLastError());
+  app::check_launch();
 }
 
 }  // namespace md

@@ -14,7 +14,7 @@ struct ListedPairs {
   static constexpr int kThreads = kBlockThreads;
   static constexpr int kAtomsPerBlock = kThreads;
 
-  __device__ static int atom() { return thread_item(); }
+  __device__ static int atom() { return thread_index(); }
 
   /// Returns whether this thread now holds the sums of `atom()`.
   template <class Real, int kSums, class Visit>
@@ -100,8 +100,8 @@ void launch_pairs(void (*kernel)(Pairs, Parameters...), const Pairs& pairs,
                   const Arguments&... arguments) {
   if (pairs.sites.owned == 0) return;
   const dim3 block(Pairs::kAtomsPerBlock, Pairs::kThreads / Pairs::kAtomsPerBlock);
-  kernel<<<blocks_for(pairs.sites.owned, Pairs::kAtomsPerBlock), block>>>(pairs, arguments...);
-  app::check(cudaGetLastError());
+  app::launch(kernel, divide_up(pairs.sites.owned, Pairs::kAtomsPerBlock), block, pairs,
+              arguments...);
 }
 
 }  // namespace md

@@ -127,7 +127,7 @@ __global__ void __launch_bounds__(Pairs::kThreads)
 
 template <class Site>
 __global__ void scale_step(BoxFrame frame, Motion motion, StepPlan plan) {
-  const int atom = thread_item();
+  const int atom = thread_index();
   if (is_held_back(motion.signals, plan.step) || atom >= motion.atoms.count) return;
   Mover mover(motion, plan, atom);
   mover.scale_by_chains();
@@ -139,7 +139,7 @@ __global__ void scale_step(BoxFrame frame, Motion motion, StepPlan plan) {
 }
 
 __global__ void adjust_atoms(AtomsView atoms, Groups group, double scale, Vec3 shift) {
-  const int atom = thread_item();
+  const int atom = thread_index();
   if (atom >= atoms.count || !(atoms.kinds[atom].groups & group)) return;
   atoms.velocities[atom] = plus_scaled(shift, scale, atoms.velocities[atom]);
 }
@@ -212,8 +212,8 @@ void scale_and_move(const SitesView& view, const Motion& motion, const StepPlan&
 
 void advance_chains(const Motion& motion, const StepPlan& plan) {
   if (motion.chain_count == 0) return;
-  chain_step<<<motion.chain_count, 1>>>(motion.chains, motion.signals, motion.timestep, plan);
-  app::check(cudaGetLastError());
+  app::launch(chain_step, motion.chain_count, 1, motion.chains, motion.signals, motion.timestep,
+              plan);
 }
 
 void adjust_velocities(const AtomsView& atoms, Groups group, double scale, Vec3 shift) {

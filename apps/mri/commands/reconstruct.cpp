@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "common/device.h"
 #include "common/files.h"
 #include "mri/commands/frame_worker.h"
 #include "mri/io/images.h"
@@ -39,29 +40,21 @@ void check_frames(const Request& request, const Inputs& inputs, const Ranks& ran
   if (inputs.frames() == 1) return;
   bool shares_q = !request.save_q.empty() || !request.load_q.empty();
   std::vector<Frequency> first_points = inputs.read(0).points;
-  for (size_t frame = ranks.index(); frame < inputs.frames(); frame += ranks.count()) {
+  for (size_t frame = ranks.rank(); frame < inputs.frames(); frame += ranks.size()) {
     if (inputs.read(frame).points == first_points || !shares_q) continue;
     throw app::Error(fmt::format("{}: frame {} has a trajectory of its own, so no one Q serves all",
                                  inputs.scan().trajectory_name, frame));
   }
 }
 
-void choose_device(const Ranks& ranks) {
-  int devices = 1;
-  app::check(cudaGetDeviceCount(&devices));
-  app::check(cudaSetDevice(ranks.index_on_host() % devices));
-}
-
 void describe(const Inputs& inputs, const Ranks& ranks) {
   auto counted = [](size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
   };
-  cudaDeviceProp device{};
-  app::check(cudaGetDeviceProperties(&device, 0));
   fmt::print(stderr, "{} voxels from {} samples, {} and {}, on {}{}\n", Shape(inputs.size()).text(),
              inputs.most_samples(), counted(inputs.coils(), "coil"),
-             counted(inputs.frames(), "frame"), device.name,
-             ranks.count() > 1 ? fmt::format(" in each of {} ranks", ranks.count()) : "");
+             counted(inputs.frames(), "frame"), app::device_name(),
+             ranks.size() > 1 ? fmt::format(" in each of {} ranks", ranks.size()) : "");
 }
 
 Images blank_images(const Request& request, const Inputs& inputs) {
@@ -105,31 +98,31 @@ Images make_series(const Request& request, const Inputs& inputs, const Ranks& ra
   Images images = blank_images(request, inputs);
   size_t frames = inputs.frames(), voxels = images.shape.frame_size();
   std::optional<FrameWorker> worker;
-  for (size_t first = 0; first < frames; first += ranks.count()) {
-    int busy = int(std::min<size_t>(ranks.count(), frames - first));
+  for (size_t first = 0; first < frames; first += ranks.size()) {
+    int busy = int(std::min<size_t>(ranks.size(), frames - first));
     std::vector<Complex> image;
     ranks.together([&] {
-      if (ranks.index() >= busy) return;
+      if (ranks.rank() >= busy) return;
       if (!worker) worker.emplace(request, inputs);
-      image = make_frame(request, inputs, *worker, first + ranks.index());
+      image = make_frame(request, inputs, *worker, first + ranks.rank());
       // On a CPU, the results can then have its memory.
-      if (first + ranks.count() >= frames) worker.reset();
-      if (ranks.is_first()) images.voxels.resize(frames * voxels);
+      if (first + ranks.size() >= frames) worker.reset();
+      if (ranks.is_root()) images.voxels.resize(frames * voxels);
     });
-    ranks.gather(image, busy, ranks.is_first() ? &images.voxels[first * voxels] : nullptr);
+    ranks.gather(image, busy, ranks.is_root() ? &images.voxels[first * voxels] : nullptr);
   }
   return images;
 }
 
 Inputs open_and_check(const Request& request, const Ranks& ranks) {
   Inputs inputs(request);
-  if (ranks.is_first()) check_outputs(request);
-  choose_device(ranks);
+  if (ranks.is_root()) check_outputs(request);
+  ranks.choose_device();
   MemoryNeed need = FrameWorker::memory_needed(request, inputs);
   // Only the first rank holds the results.
   need.host += double(inputs.frames()) * double(inputs.kept_size().count()) *
-               (sizeof(Complex) + sizeof(float)) / ranks.count_on_host();
-  require_memory(inputs.scan().name, need, ranks.count_on_host());
+               (sizeof(Complex) + sizeof(float)) / ranks.size_on_host();
+  require_memory(inputs.scan().name, need, ranks.size_on_host());
   check_frames(request, inputs, ranks);
   return inputs;
 }
@@ -138,13 +131,13 @@ Inputs open_and_check(const Request& request, const Ranks& ranks) {
 
 void reconstruct(const Request& request, const Ranks& ranks) {
   auto start = std::chrono::steady_clock::now();
-  bool speaks = ranks.is_first() && !request.quiet;
+  bool speaks = ranks.is_root() && !request.quiet;
   std::unique_ptr<Inputs> inputs;
   ranks.together([&] { inputs = std::make_unique<Inputs>(open_and_check(request, ranks)); });
   if (speaks) describe(*inputs, ranks);
   Images images = make_series(request, *inputs, ranks);
   ranks.together([&] {
-    if (!ranks.is_first()) return;
+    if (!ranks.is_root()) return;
     for (const fs::path& name : request.outputs) write_images(name, images);
   });
   if (!speaks) return;

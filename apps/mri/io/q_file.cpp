@@ -1,4 +1,5 @@
 #include "mri/io/q_file.h"
+#include "common/hash.h"
 
 #include <fmt/core.h>
 
@@ -9,11 +10,8 @@ namespace {
 
 constexpr const char* kFingerprintSection = "Trajectory";
 
-/// 64-bit FNV-1a.
 std::string fingerprint(std::span<const Frequency> points) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (std::byte byte : std::as_bytes(points)) hash = (hash ^ uint64_t(byte)) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
+  return fmt::format("{:016x}", app::fnv1a(points));
 }
 
 Shape shape_of_q(Extent size) { return Shape({2 * size.x, 2 * size.y, size.z}); }

@@ -14,10 +14,10 @@ constexpr int kVoxelsPerThread = 8;
 
 /// Every thread of a block of kBlock must call it.
 __device__ void add_block_sum(double value, double* total) {
-  __shared__ double warp_sums[kBlock / 32];
+  __shared__ double warp_sums[kBlock / app::kWarpSize];
   int thread = threadIdx.y * blockDim.x + threadIdx.x;
-  for (int lanes = 16; lanes > 0; lanes /= 2) value += __shfl_xor_sync(~0u, value, lanes);
-  if (thread % 32 == 0) warp_sums[thread / 32] = value;
+  value = app::warp_sum(value);
+  if (thread % app::kWarpSize == 0) warp_sums[thread / app::kWarpSize] = value;
   __syncthreads();
   if (thread == 0) {
     double sum = 0;
@@ -27,7 +27,7 @@ __device__ void add_block_sum(double value, double* total) {
   __syncthreads();
 }
 
-unsigned stretches_of(Extent size) { return blocks_for(size.count(), kBlock * kVoxelsPerThread); }
+unsigned stretches_of(Extent size) { return divide_up(size.count(), kBlock * kVoxelsPerThread); }
 
 template <class Visit>
 __device__ void for_each_in_stretch(int voxels, Visit visit) {
@@ -41,7 +41,7 @@ __device__ void for_each_in_stretch(int voxels, Visit visit) {
 }
 
 VoxelLaunch pillars_of(Extent size) {
-  return VoxelLaunch({size.x, size.y, int(blocks_for(size.z, kVoxelsPerThread))});
+  return VoxelLaunch({size.x, size.y, divide_up(size.z, kVoxelsPerThread)});
 }
 
 template <class Visit>

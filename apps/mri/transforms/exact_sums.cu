@@ -123,10 +123,10 @@ class ExactSums : public Adjoint {
     constexpr int kThreads = 128;
     int count = std::min(chunk_, trajectory_.count - first);
     int longest = std::max({size_.x, size_.y, size_.z});
-    tabulate_waves<<<dim3(blocks_for(longest, kThreads), count), kThreads>>>(
+    tabulate_waves<<<dim3(divide_up(longest, kThreads), count), kThreads>>>(
         size_, trajectory_.points + first, samples + first, x_waves_.data(), y_waves_.data(),
         z_waves_.data());
-    multiply_waves<<<dim3(blocks_for(size_.y, kThreads), count), kThreads>>>(
+    multiply_waves<<<dim3(divide_up(size_.y, kThreads), count), kThreads>>>(
         size_, y_waves_.data(), z_waves_.data(), products_.data());
     check_launch();
     float scale = 1 / std::sqrt(double(size_.count())), keep = first == 0 ? 0 : 1;

@@ -181,7 +181,7 @@ void LineFft::launch(void (*kernel)(LinePlan, Arguments...), int lanes, int line
   if (bytes > kDefaultSharedLimit) {
     app::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   }
-  dim3 grid(blocks_for(lines, lanes), batch), block(lanes, tuning_.workers);
+  dim3 grid(divide_up(lines, lanes), batch), block(lanes, tuning_.workers);
   kernel<<<grid, block, bytes>>>(plan_, arguments...);
   check_launch();
 }

@@ -233,7 +233,7 @@ void Spreader::set_trajectory(Trajectory trajectory) {
 void Spreader::spread(const Complex* samples, const Slab& slab) const {
   Spreading job{map_, turns_, trajectory_, members_.data(), samples, slab};
   Extent tiles = tiles_of(map_.grid);
-  unsigned groups = blocks_for(slab.planes, kTile);
+  unsigned groups = divide_up(slab.planes, kTile);
   dim3 block(kTile, kTile);
   write_first_pieces<<<dim3(tiles.x, tiles.y, groups), block>>>(job, pieces_.data());
   if (further_pieces_ > 0) {

@@ -58,7 +58,7 @@ void Toeplitz::add_quadrant(int quadrant, Complex* lags) {
   halve<<<blocks_for(size.x * size.y), kBlock>>>(lags, size.x * size.y);
   fft_.forward(lags, 1, [&](const Slab& slab) {
     static_assert(32 * 32 % kBlock == 0, "a plane is a whole number of blocks");
-    dim3 blocks(grid.x * grid.y / kBlock, blocks_for(slab.planes, kSlabStep));
+    dim3 blocks(grid.x * grid.y / kBlock, divide_up(slab.planes, kSlabStep));
     add_to_spectrum<<<blocks, kBlock>>>(grid, first_lag(quadrant, size), slab, quadrant == 0,
                                         spectrum_.data());
     check_launch();
