@@ -6,14 +6,20 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace app {
 
 std::string read_file(const std::filesystem::path& path);
 
+/// Writes to the standard output at once.
+void print(std::string_view text);
+
+/// Whether the path can only be added to: a pipe, a device, or /dev/stdout wherever that leads.
+bool is_stream(const std::filesystem::path& path);
+
 /// An output that replaces its file only when it is complete: until `commit`, the bytes go to a
-/// temporary file beside it. Opening it early tells whether the result of a long run can be saved.
-/// A path that is no regular file, such as /dev/stdout, is written directly.
+/// temporary file beside it. The file keeps its permissions. A stream is written directly.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
@@ -37,5 +43,18 @@ class OutputFile {
 };
 
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The files of a run, checked before it starts: so that a long one does not end with nowhere to
+/// go, and a slip does not cost an input. Empty paths and streams are passed over.
+class FileRoles {
+ public:
+  /// The inputs come first.
+  void add_input(const std::filesystem::path& path);
+  /// Fails if the file has a role already, or cannot be replaced.
+  void add_output(const std::filesystem::path& path);
+
+ private:
+  std::vector<std::filesystem::path> inputs_, outputs_;
+};
 
 }  // namespace app

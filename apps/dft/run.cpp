@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 
 #include "common/device.h"
@@ -46,27 +47,17 @@ std::string orbital_path(const Options& options, int number) {
   return fmt::format("{}{}.cube", options.orbital_cubes, number);
 }
 
-/// Fails now, and not after a long calculation, if a result could not be saved.
-void check_outputs(const Options& options) {
-  std::vector<std::filesystem::path> taken;
-  auto claim = [&](const std::string& path) {
-    std::error_code ignored;
-    if (path.empty() || std::filesystem::is_other(path, ignored)) return false;
-    std::filesystem::path resolved =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
-    if (std::ranges::count(taken, resolved) > 0) {
-      throw app::Error(fmt::format("{} is named twice, and would be overwritten", path));
-    }
-    taken.push_back(resolved);
-    return true;
-  };
-  claim(options.molecule);
-  claim(options.pseudopotentials);
+void check_outputs(const Options& options, int orbitals) {
+  app::FileRoles files;
+  files.add_input(options.molecule);
+  files.add_input(options.pseudopotentials);
   for (const std::string& path :
-       {options.json, options.xyz, options.trajectory, options.density_cube, options.png,
-        options.orbital_cubes.empty() ? "" : orbital_path(options, 1)}) {
-    if (claim(path)) app::OutputFile probe(path);
+       {options.json, options.xyz, options.trajectory, options.density_cube, options.png}) {
+    files.add_output(path);
   }
+  if (options.orbital_cubes.empty()) return;
+  for (int number = 1; number <= orbitals; ++number)
+    files.add_output(orbital_path(options, number));
 }
 
 /// Also makes the context, so that the timing leaves start-up out.
@@ -92,9 +83,7 @@ class Progress {
   }
 
   void show(std::string_view text) const {
-    if (quiet_) return;
-    fmt::print("{}", text);
-    std::fflush(stdout);
+    if (!quiet_) app::print(text);
   }
 
  private:
@@ -114,9 +103,7 @@ RelaxationOutcome relax(Calculation& calculation, GroundState& state, const Opti
     trajectory += format_extended_xyz(calculation.molecule(), state);
     bool relaxed = state.converged && force < options.force_tolerance;
     bool done = relaxed || !state.converged || step == options.max_steps;
-    std::error_code ignored;
-    if (!options.trajectory.empty() &&
-        (done || !std::filesystem::is_other(options.trajectory, ignored))) {
+    if (!options.trajectory.empty() && (done || !app::is_stream(options.trajectory))) {
       app::replace_file(options.trajectory, trajectory);
     }
     if (done) return {relaxed, step, force};
@@ -166,8 +153,10 @@ void write_outputs(const Options& options, const Report& report, const KohnSham&
     write_cube(options.density_cube, "valence density", solution.download_density());
   }
   if (options.orbital_cubes.empty()) return;
-  for (size_t index = 0; index < state.eigenvalues.size() + state.empty_eigenvalues.size();
-       ++index) {
+  // Partly filled levels make more orbitals than could be foreseen.
+  int orbitals = state.eigenvalues.size() + state.empty_eigenvalues.size();
+  check_outputs(options, orbitals);
+  for (int index = 0; index < orbitals; ++index) {
     write_cube(orbital_path(options, index + 1), fmt::format("orbital {}", index + 1),
                solution.download_orbital(index));
   }
@@ -193,7 +182,7 @@ void explain_failure(const Options& options, const Report& report) {
 bool run(const Options& options) {
   Molecule molecule = load_molecule(options);
   Calculation calculation(molecule, options.grid, options.solver);
-  check_outputs(options);
+  check_outputs(options, int(std::ceil(molecule.electrons() / 2)) + options.solver.empty_orbitals);
   Report report{.device = open_device()};
 
   for (int repetition = 0; repetition < options.repeat; ++repetition) {

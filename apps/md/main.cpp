@@ -68,7 +68,7 @@ int run(md::Arguments words, const md::Ranks& ranks) {
   while (!words.empty()) {
     if (const bool helps = take_option(words, "help", "h");
         helps || take_option(words, "version")) {
-      if (ranks.is_root()) md::print_now(stdout, helps ? kUsage : "heddle-md " HEDDLE_VERSION "\n");
+      if (ranks.is_root()) app::print(helps ? kUsage : "heddle-md " HEDDLE_VERSION "\n");
       return 0;
     }
     parse_option(words, invocation);
@@ -76,7 +76,13 @@ int run(md::Arguments words, const md::Ranks& ranks) {
   const bool is_piped = invocation.script_name.empty();
   invocation.script = ranks.from_root([&] {
     if (is_piped && isatty(STDIN_FILENO)) md::fail("no script is given; -help tells how");
-    return app::read_file(is_piped ? "/dev/stdin" : invocation.script_name);
+    const std::string script = is_piped ? "/dev/stdin" : invocation.script_name;
+    for (const std::string& output : {invocation.log, invocation.screen}) {
+      std::error_code missing;
+      if (output != "none" && std::filesystem::equivalent(output, script, missing))
+        md::fail("{} is the script, and would be overwritten", output);
+    }
+    return app::read_file(script);
   });
   if (is_piped) invocation.script_name = "<stdin>";
   ranks.choose_device();

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <cfloat>
 
+#include "common/files.h"
 #include "common/options.h"
 #include "common/text.h"
 #include "mri/commands/commands.h"
@@ -176,8 +177,8 @@ void add_viewing(CLI::App& program, Viewing& viewing, const Ranks& ranks) {
   error.add_flag("--magnitude", viewing.magnitudes, "Ignore the phases");
   error.callback([&] {
     if (!ranks.is_root()) return;
-    fmt::print("{:.4g}\n",
-               compare(viewing.reference, viewing.image, viewing.fit, viewing.magnitudes));
+    app::print(fmt::format(
+        "{:.4g}\n", compare(viewing.reference, viewing.image, viewing.fit, viewing.magnitudes)));
   });
 
   CLI::App& picture = *program.add_subcommand("picture", "Draw slices of images side by side");
@@ -185,6 +186,11 @@ void add_viewing(CLI::App& program, Viewing& viewing, const Ranks& ranks) {
   picture.add_option("-o,--output", viewing.picture, "A PNG file")->required();
   picture.callback([&] {
     if (!ranks.is_root()) return;
+    app::FileRoles files;
+    for (const fs::path& name : viewing.images) {
+      for (const char* suffix : {".cfl", ".hdr"}) files.add_input(cfl_file(name, suffix));
+    }
+    files.add_output(viewing.picture);
     std::vector<Images> sets(viewing.images.size());
     std::ranges::transform(viewing.images, sets.begin(), read_images);
     write_picture(viewing.picture, sets);

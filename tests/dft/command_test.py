@@ -73,6 +73,7 @@ class Input(CommandTest):
             "in.xyz:4: this atom coincides with that on line 3": "2\n\nH 1 2 3\nO 1 2 3.01\n",
             "in.xyz:2: the columns must": CLEAN.replace("Hydrogen", "Properties=species:S:1:v:R:3"),
             "is too large": "2\n\nH 0 0 0\nH 900 900 900\n",
+            "x 64 x 64 points, 0.22 bohr apart, is too large": "2\n\nH 0 0 0\nH 3200 0 0\n",
         }.items():
             self.assert_refused(message, text)
 
@@ -85,6 +86,8 @@ class Input(CommandTest):
         self.assert_refused("leaves none of the 2 valence electrons", CLEAN, "--charge", "2")
         self.assert_refused("cannot write missing/a.png", CLEAN, "--png", "missing/a.png")
         self.assert_refused("would be overwritten", CLEAN, "--xyz", "./in.xyz")
+        cubes = ["--orbitals", "level", "--density", "level2.cube", "--empty", "1"]
+        self.assert_refused("level2.cube: it is named for two outputs", CLEAN, *cubes)
 
     def test_pseudopotential_files(self) -> None:
         file, option = self.folder / "gth", ["--pseudopotentials", "gth"]
@@ -101,6 +104,7 @@ class Input(CommandTest):
             "gth:3: the entry ends before": HYDROGEN.removesuffix("0\n"),
             "gth:3: a radius must be": HYDROGEN.replace("0.2 ", "0 "),
             "gth:4: core corrections": HYDROGEN.replace("\n0\n", "\nNLCC 1\n"),
+            "the levels have diverged": HYDROGEN.replace("-4.18023680", "1e30"),
             "gth:5: H has both": HYDROGEN + HYDROGEN.replace("q1", "other"),
         }.items():
             file.write_text(text)
@@ -151,6 +155,24 @@ class Output(CommandTest):
             self.assertIn("not converged", process.stderr)
             self.assertIn("iteration         energy", process.stdout)
             self.assertIs(self.report()["converged"], False)
+
+    def test_a_redirected_standard_output_is_added_to(self) -> None:
+        (self.folder / "log").write_text("earlier\n")
+        appending = ("sh", "-c", '"$@" >>log', "sh")
+        self.run_on(CLEAN, *TINY, "-q", "--relax", "--trajectory", "/dev/stdout", under=appending)
+        text = (self.folder / "log").read_text()
+        self.assertTrue(text.startswith("earlier\n2\n"), text)
+        self.assertEqual(text.count("Properties"), self.report()["relaxation"]["steps"] + 1)
+
+    def test_a_full_standard_output_is_an_error(self) -> None:
+        process = self.run_on(CLEAN, *TINY, under=("sh", "-c", '"$@" >/dev/full', "sh"))
+        self.assertEqual(process.returncode, 1)
+        self.assertIn("cannot write the standard output", process.stderr)
+
+    def test_a_replaced_file_stays_private(self) -> None:
+        (self.folder / "out.json").touch(0o600)
+        self.solve(CLEAN)
+        self.assertEqual((self.folder / "out.json").stat().st_mode & 0o777, 0o600)
 
     def test_the_trajectory_has_every_step(self) -> None:
         steps = self.solve(CLEAN, "--relax", "--trajectory", "path.xyz")["relaxation"]["steps"]

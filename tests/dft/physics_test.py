@@ -74,6 +74,15 @@ class Consistency(unittest.TestCase):
         ):
             self.assertAlmostEqual(occupation, expected, delta=5e-3)
 
+    def test_orbitals_are_added_until_one_is_empty(self) -> None:
+        # The eight levels of atoms this far apart all lie within the smearing.
+        cube: Atoms = [("H", list(at)) for at in itertools.product([-3.0, 3.0], repeat=3)]
+        options = ["--grid", "32", "--spacing", "0.5", "--smearing", "0.02", "--tolerance", "1e-4"]
+        plain, with_empty = (PROGRAM.solve(cube, *options, "--empty", n) for n in ["0", "4"])
+        self.assertEqual(len(plain["occupations"]), 8)
+        self.assertEqual(len(with_empty["empty_eigenvalues"]), 4)
+        self.assertAlmostEqual(plain["energy"], with_empty["energy"], delta=2e-4)
+
     def test_the_coarse_start_keeps_the_order_of_levels(self) -> None:
         oxygen: Atoms = [("O", [0, 0, -1.177]), ("O", [0, 0, 1.177])]
         result = PROGRAM.solve(oxygen, "--spacing", "0.25", "--grid", "48", "--tolerance", "1e-4")

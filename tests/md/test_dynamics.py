@@ -80,6 +80,16 @@ class Trajectories(Case):
         self.assertAlmostEqual(statistics.fmean(row[1] for row in samples), 1.5, delta=0.03)
         self.assertAlmostEqual(statistics.fmean(row[2] for row in samples), 1.5, delta=0.04)
 
+    def test_langevin_draws_new_noise_for_steps_that_come_again(self) -> None:
+        # Free atoms forget their past in a few damping times, so the same noise would end alike.
+        script = f"""{CRYSTAL}pair_coeff 1 1 0 1
+            fix 1 all nve
+            fix 2 all langevin 1 1 0.01 8
+            """
+        ends = rows(self.simulate(script + "reset_timestep 0\nrun 50\n" * 3))[1::2]
+        for first, second in itertools.combinations(ends, 2):
+            self.assertNotAlmostEqual(first[1], second[1], delta=1e-4)
+
     def test_the_checker_finds_nothing(self) -> None:
         script = f"""{CRYSTAL}compute g all rdf 10
             fix 1 all nvt temp 2 2 0.5
@@ -127,6 +137,23 @@ class Restarts(Case):
         screen = self.simulate(script, *DOUBLE)
         self.assertEqual(rows(screen), [[50, 100, 32, -18.912242, 34.296196, 1.0172963]])
         self.assertIn("= 8 1629.120 2\n", screen)
+
+    def test_a_released_file_resumes_with_every_kind_of_state(self) -> None:
+        script = (HERE / "version1-states.in").read_text()
+        definitions = script[script.index("fix bath") : script.index("run 20")]
+        rest = script[script.index("thermo_style") :]
+        start = f'read_restart "{HERE / "version1-states.restart"}"\n'
+        got = rows(self.simulate(start + definitions + rest, *DOUBLE))[-1]
+        # The last row of the run that wrote the file.
+        wanted = [80, 0.26, 31, -2.59266530466, 2208.09288714]
+        wanted += [-0.0571357984745, 0.0143872773464, 0.0825046797722, -0.526380202968]
+        for value, reference in zip(got, wanted, strict=True):
+            self.assertAlmostEqual(value / reference, 1, delta=1e-9)
+
+    def test_format_version_1_is_still_what_is_written(self) -> None:
+        released = HERE / "version1-states.restart"
+        self.simulate(f'read_restart "{released}"\nwrite_restart again\n')
+        self.assertEqual((self.folder / "again").read_bytes(), released.read_bytes())
 
     def test_damage_and_later_versions_are_refused(self) -> None:
         good = (HERE / "version1.restart").read_bytes()

@@ -148,3 +148,17 @@ class BadInput(Case):
         self.assert_fails(CRYSTAL + "dump 1 all atom 1 frames\nrun 1\nkspace_style pppm 1\n")
         for name in ["log.lammps", "frames"]:
             self.assertEqual((self.folder / name).read_text(), "precious")
+
+    def test_the_log_cannot_replace_the_script(self) -> None:
+        for option in ["-log", "-screen"]:
+            self.assertIn("./in is the script", self.launch(CRYSTAL, option, "./in").stderr)
+            self.assertEqual((self.folder / "in").read_text(), CRYSTAL)
+
+    def test_a_full_standard_output_is_an_error(self) -> None:
+        result = self.launch(CRYSTAL, under=["sh", "-c", '"$@" >/dev/full', "sh"])
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("cannot write the standard output", result.stderr)
+
+    def test_a_pressure_whose_temperature_has_become_something_else(self) -> None:
+        script = CRYSTAL + "uncompute thermo_temp\ncompute thermo_temp all ke\nprint $(press)\n"
+        self.assert_fails(script, "'thermo_temp' is not a temperature")

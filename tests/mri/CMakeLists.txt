@@ -1,4 +1,5 @@
 heddle_unit_test(mri DEPENDS app-mri)
+target_compile_definitions(mri-test PRIVATE MRI_RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released")
 if(TARGET heddle-cufft)
   target_compile_definitions(mri-test PRIVATE MRI_HAS_CUFFT)
 endif()

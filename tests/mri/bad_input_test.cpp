@@ -83,6 +83,18 @@ TEST_F(BadInput, ValuesThatOverflow) {
   expect_refusal("kspace.cfl: the image overflowed single precision");
 }
 
+TEST_F(BadInput, MapsInUnitsThatSinglePrecisionCannotSquare) {
+  auto scale_maps = [](float factor) {
+    edit("sens", [&](Images& maps) {
+      for (Complex& value : maps.voxels) value = factor * value;
+    });
+  };
+  scale_maps(1e-16f);
+  expect_refusal("sens.cfl: the maps times the samples underflow");
+  scale_maps(1e32f);
+  expect_refusal("kspace.cfl: the image overflowed single precision");
+}
+
 TEST_F(BadInput, TrajectoriesInOtherUnits) {
   Images right = run();
   scale_trajectory(4);
@@ -128,6 +140,17 @@ TEST_F(BadInput, OutputsThatCannotBeWritten) {
   expect_refusal("cannot write absent/out.png");
   request.outputs = {"./kspace"};
   expect_refusal("kspace.cfl: it is an input");
+  request.outputs = {"out"};
+  request.save_q = "./out";
+  expect_refusal("out.cfl: it is named for two outputs");
+}
+
+TEST_F(BadInput, MoreFramesThanNiftiHolds) {
+  Shape series({2, 2, 1});
+  series.sizes[10] = 1 << 15;
+  write_cfl("kspace", series, std::vector<Complex>(4 * series.frames()));
+  request = {.kspace = "kspace", .outputs = {"out", "out.nii"}, .quiet = true};
+  expect_refusal("out.nii: NIfTI-1 cannot hold 32768 frames");
 }
 
 }  // namespace

@@ -106,6 +106,23 @@ TEST_F(Commands, ASavedQServesOnlyItsTrajectory) {
   expect_refusal("q.cfl: it is 20 x 24 x 6, but Q for an image of 12 x 12 x 6 is 24 x 24 x 6");
 }
 
+// Release 0.1.0 wrote `q` and `image` of that folder, with the options below. Never write them
+// again: they stand for the files that users have.
+TEST_F(Commands, TheFormatOfQIsThatOfTheFirstRelease) {
+  fs::copy(MRI_RELEASED_FILES, ".");
+  request.solver = {.lambda = 0.1f, .iterations = 4};
+  request.size = {5, 4, 2};
+  request.load_q = "q";
+  run();
+  EXPECT_LT(compare("image", "out", false, false), 1e-4);
+
+  request.load_q.clear();
+  request.save_q = "again";
+  run();
+  EXPECT_EQ(app::read_file("again.hdr"), app::read_file("q.hdr"));
+  EXPECT_LT(compare("q", "again", false, false), 1e-4);
+}
+
 TEST_F(Commands, EachFrameOfASeriesGetsItsOwnTrajectoryAndMaps) {
   // Two times, each with a trajectory, of three slices, each with its maps.
   constexpr int kTime = 10, kSlice = 13, kPoints = 70, kCoils = 2;

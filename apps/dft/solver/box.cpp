@@ -13,6 +13,8 @@ namespace {
 /// An atom's Gaussian charge must fit in the box.
 constexpr double kLeastClearance = 2;
 constexpr double kLeastPoints = 16, kMostPoints = 1e9;
+/// The walls are stored as squares of the longest axis, and indexed with 32 bits.
+constexpr double kLongestAxis = 16384;
 constexpr double kCoarsestSpacing = 1;
 /// With a fixed number of points, the vacuum shrinks to this share before the spacing grows.
 constexpr double kLeastVacuumShare = 0.94;
@@ -123,7 +125,9 @@ Grid choose_grid(const Molecule& molecule, const GridRequest& request, double va
         fmt::format("a grid of {:.0f} x {:.0f} x {:.0f} points, {:.3g} bohr apart, is too {}",
                     counts[0], counts[1], counts[2], spacing, fault));
   };
-  if (counts[0] * counts[1] * counts[2] > kMostPoints) refuse("large");
+  if (counts[0] * counts[1] * counts[2] > kMostPoints || std::ranges::max(counts) > kLongestAxis) {
+    refuse("large");
+  }
   Grid grid{.spacing = spacing};
   for (int axis = 0; axis < 3; ++axis) {
     grid.points[axis] = counts[axis];

@@ -47,6 +47,7 @@ GroundState Calculation::solve(const IterationObserver& observer) {
     solver_.reset();
     solver_ = start_on(grid_, observer);
     GroundState state = converge(observer);
+    if (add_missing_orbitals()) continue;
     double acceptable = kAcceptableConfinement * std::max(1.0, state.occupations.back());
     // No box is large enough for an electron that is not bound.
     double highest = state.eigenvalues.back();
@@ -71,7 +72,15 @@ GroundState Calculation::solve_at(const std::vector<Vector>& positions,
   }
   if (!keeps_box) return solve(observer);
   solver_->move_atoms(positions);
-  return converge(observer);
+  GroundState state = converge(observer);
+  return add_missing_orbitals() ? solve(observer) : state;
+}
+
+bool Calculation::add_missing_orbitals() {
+  constexpr int kFewestAdded = 4;
+  if (!solver_->lacks_orbitals()) return false;
+  settings_.spare_orbitals += std::max(kFewestAdded, settings_.spare_orbitals);
+  return true;
 }
 
 std::unique_ptr<KohnSham> Calculation::start_on(const Grid& grid,

@@ -14,7 +14,8 @@ class Calculation {
   Calculation(Molecule molecule, const GridRequest& request, const SolverSettings& settings);
 
   /// Solves on coarse grids first, each the start for the next. A box that the user has not fixed
-  /// grows if the density reaches its walls.
+  /// grows if the density reaches its walls, and orbitals are added if the electrons reach the
+  /// last.
   GroundState solve(const IterationObserver& observer);
   /// Continues from the last solution, unless the atoms have moved far enough to need a new box.
   GroundState solve_at(const std::vector<Vector>& positions, const IterationObserver& observer);
@@ -26,6 +27,8 @@ class Calculation {
  private:
   std::unique_ptr<KohnSham> start_on(const Grid& grid, const IterationObserver& observer) const;
   GroundState converge(const IterationObserver& observer);
+  /// Returns whether the last solution lacked some, so that it must be found again.
+  bool add_missing_orbitals();
 
   Molecule molecule_;
   GridRequest request_;

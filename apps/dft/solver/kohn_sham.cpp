@@ -18,7 +18,7 @@ constexpr double kEnergyNoise = 4e-7;
 
 int count_starting_orbitals(const Molecule& molecule, const SolverSettings& settings) {
   int filled = std::ceil(molecule.electrons() / 2);
-  return filled + settings.empty_orbitals + std::max(3, filled / 4);
+  return filled + settings.empty_orbitals + settings.spare_orbitals + std::max(3, filled / 4);
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ void KohnSham::move_atoms(const std::vector<Vector>& positions) {
 }
 
 void KohnSham::iterate(double tolerance, int max_iterations, const IterationObserver& observer) {
-  if (2 * electrons_.count() == molecule_.electrons()) {
+  if (has_full_shells()) {
     Minimizer minimizer(hamiltonian_, electrons_, tolerance);
     repeat([&] { return minimizer.step(); }, tolerance, max_iterations, observer);
     minimizer.finish();
@@ -84,6 +84,11 @@ void KohnSham::repeat(const std::function<Step()>& step, double tolerance, int m
     converged_ = error < tolerance &&
                  std::abs(change) < std::max(tolerance, kEnergyNoise * std::abs(energy()));
   }
+}
+
+bool KohnSham::lacks_orbitals() const {
+  int empty = electrons_.count() - count_occupied(electrons_.filling.occupations);
+  return !has_full_shells() && empty < std::max(settings_.empty_orbitals, 1);
 }
 
 GroundState KohnSham::ground_state() {
@@ -125,8 +130,8 @@ int KohnSham::count_needed_orbitals() const {
   bool is_closed = 2 * occupied == molecule_.electrons() &&
                    count_within(std::max(kSafeGap, 10 * settings_.smearing)) == occupied;
   if (is_closed && settings_.empty_orbitals == 0) return occupied;
-  return std::min(std::max(count_within(kBufferWindow), occupied + settings_.empty_orbitals + 1),
-                  electrons_.count());
+  int least = occupied + settings_.empty_orbitals + settings_.spare_orbitals + 1;
+  return std::min(std::max(count_within(kBufferWindow), least), electrons_.count());
 }
 
 }  // namespace dft

@@ -45,6 +45,9 @@ class KohnSham {
   void move_atoms(const std::vector<Vector>& positions);
   /// Call it once after each start or move.
   void iterate(double tolerance, int max_iterations, const IterationObserver& observer);
+  /// Whether the electrons reach the highest orbital, so that some may belong in one above it, or
+  /// leave fewer empty ones than were asked for.
+  bool lacks_orbitals() const;
   GroundState ground_state();
 
   const Grid& grid() const { return hamiltonian_.grid(); }
@@ -55,6 +58,7 @@ class KohnSham {
   std::vector<float> download_orbital(int index) const;
 
  private:
+  bool has_full_shells() const { return 2 * electrons_.count() == molecule_.electrons(); }
   int count_needed_orbitals() const;
   void repeat(const std::function<Step()>& step, double tolerance, int max_iterations,
               const IterationObserver& observer);

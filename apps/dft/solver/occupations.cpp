@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "common/error.h"
+
 namespace dft {
 
 Filling fill_levels(std::span<const double> eigenvalues, double electrons, double width) {
@@ -21,6 +23,9 @@ Filling fill_levels(std::span<const double> eigenvalues, double electrons, doubl
     double whole = std::round(occupation);
     filling.occupations.push_back(std::abs(occupation - whole) < kNegligible ? whole : occupation);
     filling.entropy_term -= width * std::numbers::inv_sqrtpi * std::exp(-height * height);
+  }
+  if (count_occupied(filling.occupations) == 0) {
+    throw app::Error("the levels have diverged; check the pseudopotentials' coefficients");
   }
   return filling;
 }

@@ -8,6 +8,7 @@ struct SolverSettings {
   int max_iterations = 100;
   double smearing = 0.005;
   int empty_orbitals = 0;  ///< How many to converge above the occupied ones.
+  int spare_orbitals = 0;  ///< How many more than usual to carry along.
 };
 
 }  // namespace dft

@@ -95,7 +95,10 @@ class Pressure : public Compute {
   Values measure(Simulation& simulation) override {
     const System& system = simulation.system;
     std::vector<double> tensor(kTensorSize);
-    if (terms_.kinetic) tensor = simulation.computes.at(temperature_).values(simulation).vector;
+    if (terms_.kinetic) {
+      require_temperature(simulation, temperature_);  // Its ID may have passed to another compute.
+      tensor = simulation.computes.at(temperature_).values(simulation).vector;
+    }
     if (terms_.virial) {
       const PairTally tally = simulation.dynamics().total_pair_tally();
       const double tail = tail_of(system).virial / system.box.volume();

@@ -144,10 +144,22 @@ class Langevin : public Fix {
     }
   }
 
-  void prepare(Simulation&, Demands& demands) override { demands.baths.push_back(bath_); }
+  void prepare(Simulation& simulation, Demands& demands) override {
+    // The noise follows from the seed and the step, so steps that come again need another seed.
+    if (simulation.system.step < steps_drawn_) {
+      bath_.seed += kBeyondAllSeeds;
+      steps_drawn_ = 0;
+    }
+    demands.baths.push_back(bath_);
+  }
+
+  void end_run(Simulation& simulation) override { steps_drawn_ = simulation.system.step; }
 
  private:
+  static constexpr uint64_t kBeyondAllSeeds = uint64_t(1) << 32;
+
   BathSettings bath_{};
+  int64_t steps_drawn_ = 0;
 };
 
 /// A thermostat that scales velocities at the end of a step, towards some temperature.

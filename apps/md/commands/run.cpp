@@ -1,6 +1,7 @@
 // The `run` command: it advances from one step that has something to report to the next.
 
 #include <cmath>
+#include <cstdio>
 
 #include "common/device.h"
 #include "md/commands/commands.h"
@@ -68,12 +69,11 @@ class Progress {
     next_report_ = seconds + kInterval;
     if (!simulation_.session.shows_progress || !simulation_.session.ranks.is_root()) return;
     const auto left = int64_t(seconds * (clock.last - step) / done);
-    print_now(
-        stderr,
-        formatted("heddle-md: step {} of {} ({:.0f}%), {:.3g} atom-steps/s, {}:{:02}:{:02} left\n",
-                  step, clock.last, 100 * done / (clock.last - clock.first),
-                  done * simulation_.system.atoms.size() / seconds, left / 3600, left / 60 % 60,
-                  left % 60));
+    const std::string line = formatted(
+        "heddle-md: step {} of {} ({:.0f}%), {:.3g} atom-steps/s, {}:{:02}:{:02} left\n", step,
+        clock.last, 100 * done / (clock.last - clock.first),
+        done * simulation_.system.atoms.size() / seconds, left / 3600, left / 60 % 60, left % 60);
+    std::fputs(line.c_str(), stderr);
   }
 
  private:

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "md/model/failure.h"
+#include "common/error.h"
 
 #ifdef APP_HAS_MPI
 #include <mpi.h>
@@ -118,10 +118,10 @@ void Ranks::concatenate(size_t item_bytes, const void* own, void* all,
 
 void Ranks::report_failure(const std::string& message) const {
   if (size() > 1 && !all_ranks_have_failed()) {
-    print_now(stderr, formatted("{} (on rank {})\n", message, rank()));
+    std::fprintf(stderr, "%s (on rank %d)\n", message.c_str(), rank());
     MPI_Abort(MPI_COMM_WORLD, 1);
   }
-  if (is_root()) print_now(stderr, message + "\n");
+  if (is_root()) std::fprintf(stderr, "%s\n", message.c_str());
 }
 
 #else
@@ -132,7 +132,9 @@ void Ranks::maximum(std::span<uint64_t>) const {}
 std::string Ranks::from_root(const std::function<std::string()>& produce) const {
   return produce();
 }
-void Ranks::report_failure(const std::string& message) const { print_now(stderr, message + "\n"); }
+void Ranks::report_failure(const std::string& message) const {
+  std::fprintf(stderr, "%s\n", message.c_str());
+}
 
 // A rank on its own has nothing to exchange, and never calls these.
 std::vector<int> Ranks::exchange_counts(const std::vector<int>&) const { std::abort(); }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/files.h"
 #include "md/io/files.h"
 #include "md/model/formatted.h"
 
@@ -25,7 +26,7 @@ class Log {
   void write(std::string_view text, bool on_screen = true, bool in_file = true) {
     if (in_file) file_.write(text);
     if (on_screen) screen_.write(text);
-    if (on_screen && uses_standard_output_) print_now(stdout, text);
+    if (on_screen && uses_standard_output_) app::print(text);
   }
 
   template <class... Values>

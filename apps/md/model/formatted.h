@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -21,11 +20,6 @@ std::string joined(const Words& words, std::string_view separator) {
   std::string text;
   for (std::string_view word : words) text.append(text.empty() ? "" : separator).append(word);
   return text;
-}
-
-inline void print_now(FILE* stream, std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
 }
 
 }  // namespace md

@@ -14,25 +14,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// So that a long run does not end with nowhere to go, and a slip does not cost the raw data.
-void check_outputs(const Request& request) {
-  std::vector<fs::path> files;
+void check_outputs(const Request& request, const Inputs& inputs) {
+  app::FileRoles files;
+  for (const fs::path& name : {request.kspace, request.trajectory, request.maps,
+                               request.density_weights, request.reference, request.load_q}) {
+    if (!name.empty()) files.add_input(cfl_file(name));
+  }
   for (const fs::path& name : request.outputs) {
-    std::ranges::copy(files_of(name), std::back_inserter(files));
+    require_room(name, inputs.frames());
+    for (const fs::path& file : files_of(name)) files.add_output(file);
   }
-  if (!request.save_q.empty()) files.push_back(cfl_file(request.save_q));
-  for (const fs::path& file : files) {
-    for (const fs::path& input : {request.kspace, request.trajectory, request.maps,
-                                  request.density_weights, request.reference, request.load_q}) {
-      std::error_code missing;
-      if (!fs::equivalent(file, cfl_file(input), missing)) continue;
-      throw app::Error(fmt::format("{}: it is an input, and cannot be an output", file.string()));
-    }
-    if (std::ranges::count(files, file) > 1) {
-      throw app::Error(fmt::format("{}: it is named for two outputs", file.string()));
-    }
-    app::OutputFile trial(file);
-  }
+  if (!request.save_q.empty()) files.add_output(cfl_file(request.save_q));
 }
 
 /// Reads this rank's share of a series once, so that a bad frame is found before any work.
@@ -79,15 +71,40 @@ std::vector<Complex> crop(std::vector<Complex> image, Extent size, Extent kept) 
   return part;
 }
 
+/// Maps multiply the samples once, and twice more in an iteration. If that underflows, the image
+/// would be zero or noise.
+bool would_underflow(const Request& request, const FrameInputs& inputs) {
+  constexpr double kLeastPeak = 1e-36;
+  if (inputs.maps.empty()) return false;
+  auto peak_of = [](const std::vector<Complex>& values) -> double {
+    float peak = 0;
+    for (Complex value : values) peak = std::max({peak, std::abs(value.re), std::abs(value.im)});
+    return peak;
+  };
+  double map = peak_of(inputs.maps), peak = map * peak_of(inputs.samples);
+  if (request.method == Method::kIterative)
+    peak *= std::min(map * map + request.solver.lambda, 1.0);
+  return peak > 0 && peak < kLeastPeak;
+}
+
 std::vector<Complex> make_frame(const Request& request, const Inputs& inputs, FrameWorker& worker,
                                 size_t frame) {
   std::string label = inputs.frames() > 1 ? fmt::format("frame {}: ", frame) : "";
-  std::vector<Complex> image = worker.run(frame, inputs.read(frame), [&](const Progress& progress) {
+  FrameInputs data = inputs.read(frame);
+  if (would_underflow(request, data)) {
+    throw app::Error(fmt::format(
+        "{}: {}the maps times the samples underflow single precision: scale the maps to about 1",
+        cfl_file(request.maps).string(), label));
+  }
+  double residual = 0;
+  std::vector<Complex> image = worker.run(frame, std::move(data), [&](const Progress& progress) {
+    residual = progress.residual;
     if (request.quiet) return;
     fmt::print(stderr, "{}iteration {} of {}, residual {:.2e}\n", label, progress.iteration,
                request.solver.iterations, progress.residual);
   });
-  if (!std::ranges::all_of(image, is_finite)) {
+  // A step that overflows is not taken, so at first only the residual shows it.
+  if (!std::isfinite(residual) || !std::ranges::all_of(image, is_finite)) {
     throw app::Error(fmt::format("{}: {}the image overflowed single precision: scale the data down",
                                  inputs.scan().name, label));
   }
@@ -116,7 +133,7 @@ Images make_series(const Request& request, const Inputs& inputs, const Ranks& ra
 
 Inputs open_and_check(const Request& request, const Ranks& ranks) {
   Inputs inputs(request);
-  if (ranks.is_root()) check_outputs(request);
+  if (ranks.is_root()) check_outputs(request, inputs);
   ranks.choose_device();
   MemoryNeed need = FrameWorker::memory_needed(request, inputs);
   // Only the first rank holds the results.

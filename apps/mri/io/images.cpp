@@ -24,6 +24,11 @@ void write_images(const fs::path& name, const Images& images) {
   write_cfl(name, images.shape, images.voxels);
 }
 
+void require_room(const fs::path& name, size_t frames) {
+  if (name.extension() != ".nii" || frames <= INT16_MAX) return;
+  throw app::Error(fmt::format("{}: NIfTI-1 cannot hold {} frames", name.string(), frames));
+}
+
 std::vector<fs::path> files_of(const fs::path& name) {
   if (name.extension() == ".gz") {
     throw app::Error(fmt::format("{}: compressed files are not written: use .nii", name.string()));

@@ -26,6 +26,9 @@ void write_picture(const std::filesystem::path& path, std::span<const Images> se
 /// By the name's ending: .nii, .png, or else BART's pair of files.
 void write_images(const std::filesystem::path& name, const Images& images);
 
+/// Throws if the format of that name cannot hold so many frames.
+void require_room(const std::filesystem::path& name, size_t frames);
+
 /// The files that `write_images` would replace.
 std::vector<std::filesystem::path> files_of(const std::filesystem::path& name);
 

@@ -1,9 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
-#include "common/error.h"
 #include "common/files.h"
 #include "mri/io/images.h"
 
@@ -30,9 +27,7 @@ constexpr char kMillimeters = 2;
 void write_nifti(const std::filesystem::path& path, const Images& images) {
   Extent size = images.shape.extent();
   size_t volumes = images.voxels.size() / size.count();
-  if (volumes > INT16_MAX) {
-    throw app::Error(fmt::format("{}: NIfTI-1 cannot hold {} frames", path.string(), volumes));
-  }
+  require_room(path, volumes);
   std::string header(kHeaderBytes + kExtensionFlagBytes, '\0');
   auto set = [&](Field field, auto value) { std::memcpy(&header[field], &value, sizeof value); };
   auto [dx, dy, dz] = images.voxel_size.value_or(std::array<float, 3>{1, 1, 1});
