@@ -13,10 +13,12 @@
 #include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
 
+#include "cc/dialect/casts.h"
 #include "cc/dialect/redeclarations.h"
 #include "cc/dialect/sides.h"
 #include "cc/dialect/tokens.h"
 #include "cc/dialect/variables.h"
+#include "cc/mark_returns.h"
 #include "cc/source_files.h"
 #include "cc/texture_references.h"
 
@@ -119,11 +121,13 @@ class EmitModuleAction : public InNvccDialect<EmitLLVMOnlyAction> {
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(make_redeclaration_merger());
     consumers.push_back(make_variable_adapter(compiler));
+    consumers.push_back(make_cast_adapter());
     consumers.push_back(make_side_adapter(compiler));
     consumers.push_back(make_legacy_name_consumer());
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     if (!consumers.back()) return nullptr;
     consumers.push_back(make_wrong_side_trapper(*getCodeGenerator()));
+    consumers.push_back(make_return_marker(*getCodeGenerator()));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
@@ -150,6 +154,7 @@ class PrecompileAction : public InNvccDialect<GeneratePCHAction> {
                                                  StringRef file) override {
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(make_variable_adapter(compiler));
+    consumers.push_back(make_cast_adapter());
     consumers.push_back(std::make_unique<DeferredCheckDropper>(compiler));
     consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
     if (!consumers.back()) return nullptr;

@@ -8,6 +8,7 @@
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "cc/align_objects.h"
 #include "cc/copy_as_vectors.h"
 #include "cc/diagnostics.h"
 #include "cc/line_tables.h"
@@ -135,6 +136,7 @@ LoweredModule lower_to_ptx(Module& module, unsigned target, Linkage linkage) {
   store_locals_as_vectors(module);
   optimize(module, *machine);
   copy_as_vectors(module);
+  align_objects(module);
   if (linkage == Linkage::Whole) reject_undefined_symbols(module);
   std::string call_chains = flatten_line_tables(module).write();
   return {generate_code(module, *machine), std::move(call_chains)};

@@ -30,7 +30,7 @@ std::unique_ptr<TargetMachine> make_machine(const Triple& triple, StringRef cpu,
 
 }  // namespace
 
-void initialize_llvm() {
+void initialize_llvm(std::vector<const char*> options) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();
@@ -39,8 +39,8 @@ void initialize_llvm() {
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
   // A device has no C library, from which LLVM would conclude that copies cannot be optimized.
-  const char* arguments[] = {"heddle", "-enable-memcpyopt-without-libcalls"};
-  cl::ParseCommandLineOptions(std::size(arguments), arguments);
+  options.insert(options.begin(), {"heddle", "-enable-memcpyopt-without-libcalls"});
+  cl::ParseCommandLineOptions(static_cast<int>(options.size()), options.data());
 }
 
 std::unique_ptr<TargetMachine> make_device_machine(unsigned target) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace llvm {
 class Module;
@@ -12,7 +13,7 @@ class TargetMachine;
 namespace heddle::cc {
 
 /// Call it once, before any thread uses LLVM.
-void initialize_llvm();
+void initialize_llvm(std::vector<const char*> options = {});
 
 std::unique_ptr<llvm::TargetMachine> make_device_machine(unsigned target);
 std::unique_ptr<llvm::TargetMachine> make_host_machine();

@@ -146,6 +146,21 @@ void redirect_managed_variable(GlobalVariable& variable) {
   variable.eraseFromParent();
 }
 
+/// A call that became a jump would take its caller off the stack, and `heddle check` would name
+/// the wrong line.
+void keep_callers_on_stack(Module& module) {
+  for (Function& function : module) {
+    StringRef name = function.getName();
+    bool is_api = function.isDeclaration() && name.starts_with("cu");
+    if (!is_api && !name.contains("__device_stub__")) continue;
+    for (User* user : function.users()) {
+      auto* call = dyn_cast<CallInst>(user);
+      if (call != nullptr && call->getCalledFunction() == &function && !call->isMustTailCall())
+        call->setTailCallKind(CallInst::TCK_NoTail);
+    }
+  }
+}
+
 }  // namespace
 
 std::string registration_function(std::string_view unit_id) {
@@ -170,6 +185,7 @@ void prepare_host_module(Module& module, std::string_view container, std::string
     register_first(module);
   }
   record_library_folder(module);
+  keep_callers_on_stack(module);
   drop_list_of_used_externals(module);
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     if (variable.getSection() == kManagedSection) redirect_managed_variable(variable);

@@ -18,6 +18,13 @@ constexpr int kEnvironmentErrors[] = {2, 46, 100, 101, 215, 217, 500, 704, 705, 
 /// Those of a kernel that was stopped, which every later call repeats.
 constexpr int kStickyErrors[] = {700, 702, 710, 714, 715, 716, 717, 718, 719};
 
+constexpr int kNotReady = 600;
+
+constexpr std::string_view kCallAdvice = "check the call's arguments, and test its result";
+constexpr std::string_view kLaunchAdvice =
+    "check the grid, the block (at most 1024 threads) and the shared memory, and call "
+    "cudaGetLastError() after each launch";
+
 struct BadRange {
   uint64_t begin;
   uint64_t bytes;
@@ -31,10 +38,12 @@ struct Failure {
 /// Never destroyed, since static destructors may still call CUDA.
 struct ThreadErrors {
   std::optional<BadRange> bad_range;
+  std::string refusal;
   std::vector<FindingKey> unread;
   /// Likewise, of calls whose results were dropped.
   std::vector<FindingKey> ignored;
   std::vector<Failure> last;
+  bool is_last_launch = false;
   bool is_last_excused = false;
 };
 
@@ -114,11 +123,21 @@ std::optional<Failure> explain(BadRange range, const Call& call, observe::HostSt
   return Failure{{finding.kind, static_cast<uint64_t>(stack)}, finding};
 }
 
+Failure blame_host_pointer(BadRange range, const Call& call, observe::HostStack stack) {
+  return {{Kind::HostPointer, static_cast<uint64_t>(stack)},
+          {.message = fmt::format("{} is given memory that is not the device's", call.name),
+           .detail = fmt::format("it covers {} bytes at {:#x}", range.bytes, range.begin),
+           .locations = {host_location(stack)},
+           .help = "pass memory from cudaMalloc or cudaMallocManaged; for a scalar, check the "
+                   "pointer mode"}};
+}
+
 void blame_kernel(Finding& finding) {
   auto& fault = lasting<KernelFault>();
   std::scoped_lock lock(fault.mutex);
   if (!fault.location) return;
-  finding.locations.push_back(*fault.location);
+  finding.locations.front().note = std::exchange(finding.message, fault.location->note);
+  finding.locations.insert(finding.locations.begin(), *fault.location)->note.clear();
   finding.help = "mend the kernel: once one has been stopped, every later call fails";
 }
 
@@ -126,27 +145,40 @@ void blame_kernel(Finding& finding) {
 
 void note_bad_range(uint64_t begin, uint64_t bytes) { this_thread().bad_range = {begin, bytes}; }
 
+void note_refusal(std::string_view reason) { this_thread().refusal = reason; }
+
+void report_early_timing() {
+  observe::HostStack stack = observe::capture_host_stack();
+  FindingKey key = {Kind::ApiError, static_cast<uint64_t>(stack), kNotReady};
+  add_host_finding(key, [&] {
+    return Finding{.message = "cudaEventElapsedTime may fail with cudaErrorNotReady",
+                   .detail = "the host has not waited for the second event",
+                   .locations = {host_location(stack)},
+                   .help = "call cudaEventSynchronize on it first"};
+  });
+  this_thread().unread.push_back(key);
+}
+
 void report_api_error(int code, std::string_view name) {
   ThreadErrors& errors = this_thread();
   std::optional<BadRange> range = std::exchange(errors.bad_range, std::nullopt);
+  std::string refusal = std::exchange(errors.refusal, {});
   static std::atomic<bool> has_seen_sticky_error = false;
   bool is_sticky = std::ranges::count(kStickyErrors, code) != 0;
   if (is_sticky && (has_explained_fault() || has_seen_sticky_error.exchange(true))) return;
 
   observe::HostStack stack = observe::capture_host_stack();
   Call call = identify(stack);
-  bool is_launch = call.name.ends_with("launch");
-  errors.last = {
-      {{Kind::ApiError, static_cast<uint64_t>(stack), static_cast<uint64_t>(code)},
-       {.message = fmt::format("{} fails with {}", call.name, name),
-        .locations = {host_location(stack)},
-        .help = is_launch ? "check the grid, the block (at most 1024 threads) and the shared "
-                            "memory, and call cudaGetLastError() after each launch"
-                          : "check the call's arguments, and test its result"}}};
+  errors.is_last_launch = call.name.ends_with("launch");
+  errors.last = {{{Kind::ApiError, static_cast<uint64_t>(stack), static_cast<uint64_t>(code)},
+                  {.message = fmt::format("{} fails with {}", call.name, name),
+                   .detail = refusal,
+                   .locations = {host_location(stack)},
+                   .help = std::string(errors.is_last_launch ? kLaunchAdvice : kCallAdvice)}}};
   if (is_sticky) blame_kernel(errors.last.front().finding);
   if (std::optional<Failure> cause =
           range && code == 1 ? explain(*range, call, stack) : std::nullopt)
-    errors.last.push_back(*cause);
+    errors.last.insert(errors.last.begin(), *cause);
 
   // This failure takes the place of those before it as the last error.
   if (!errors.ignored.empty() && errors.ignored.back() != errors.last.back().key)
@@ -160,6 +192,24 @@ void report_api_error(int code, std::string_view name) {
   }
 }
 
+void report_library_error(std::string_view function, int status) {
+  ThreadErrors& errors = this_thread();
+  observe::HostStack stack = observe::capture_host_stack();
+  Call call = {std::string(function), identify(stack).is_result_dropped};
+  // A GPU would have gone ahead with a bad pointer, so that is the finding, whatever follows.
+  if (std::optional<BadRange> range = std::exchange(errors.bad_range, std::nullopt)) {
+    Failure cause = explain(*range, call, stack).value_or(blame_host_pointer(*range, call, stack));
+    return add_host_finding(cause.key, [&] { return cause.finding; });
+  }
+  errors.last = {{{Kind::ApiError, static_cast<uint64_t>(stack), static_cast<uint64_t>(status)},
+                  {.message = fmt::format("{} fails with status {}", function, status),
+                   .locations = {host_location(stack)},
+                   .help = std::string(kCallAdvice)}}};
+  errors.is_last_excused = !call.is_result_dropped;
+  if (call.is_result_dropped)
+    add_host_finding(errors.last.front().key, [&] { return errors.last.front().finding; });
+}
+
 void note_program_goes_on() { this_thread().ignored.clear(); }
 
 void note_kernel_fault(Location location) {
@@ -171,6 +221,9 @@ void note_kernel_fault(Location location) {
 void excuse_api_errors() {
   ThreadErrors& errors = this_thread();
   for (const FindingKey& key : std::exchange(errors.unread, {})) withdraw_finding(key);
+  // To clear the error unseen is a way to accept a call's failure, but hardly a launch's.
+  if (errors.is_last_launch && identify(observe::capture_host_stack()).is_result_dropped)
+    errors.ignored.clear();
   for (const FindingKey& key : std::exchange(errors.ignored, {})) withdraw_finding(key);
   errors.is_last_excused = true;
 }

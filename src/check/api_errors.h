@@ -15,7 +15,15 @@ namespace heddle::check {
 /// The call that is under way will fail because of this range.
 void note_bad_range(uint64_t begin, uint64_t bytes);
 
+void note_refusal(std::string_view reason);
+
+/// For cudaEventElapsedTime, which succeeds here only because the work has happened to finish.
+void report_early_timing();
+
 void report_api_error(int code, std::string_view name);
+
+/// A library has no last error to read, so only a result that is dropped counts as ignored.
+void report_library_error(std::string_view function, int status);
 void excuse_api_errors();
 /// The calling thread issues work, so it is too late to read the failures that it has ignored.
 void note_program_goes_on();

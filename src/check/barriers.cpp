@@ -29,8 +29,19 @@ void BarrierChecker::note_return(const WarpEvent& event) {
   return_site_ = event.site;
 }
 
+void BarrierChecker::check_grid_barrier(const WarpEvent& event) {
+  if (block_.grid.is_cooperative || block_.kernel().origins[event.site] != Origin::GridBarrierClaim)
+    return;
+  report(
+      event.site, thread_of(event, first_lane(event.lanes)),
+      "barrier for the grid in a launch that is not cooperative",
+      [] { return "a GPU need not run all of its blocks at once"; },
+      "launch the kernel with cudaLaunchCooperativeKernel");
+}
+
 void BarrierChecker::arrive(const WarpEvent& event) {
   warps_[event.warp].at_barrier |= event.lanes;
+  warps_[event.warp].returned &= ~event.lanes;  // It was only from a function.
   Arrival arrival = {event.site, thread_of(event, first_lane(event.lanes))};
   if (!first_arrival_) first_arrival_ = arrival;
   Arrival first = *first_arrival_;
@@ -90,7 +101,7 @@ void BarrierChecker::meet_in_warp(const WarpEvent& event) {
           },
           kMaskAdvice);
     }
-    if (!block_.kernel().is_in_cccl[event.site])
+    if (!block_.kernel().is_in_cccl(event.site))
       join(event.warp, {event.site, members & block_.lanes_of(event.warp), group});
   }
 }

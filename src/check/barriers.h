@@ -18,6 +18,9 @@ class BarrierChecker {
   void note_return(const WarpEvent& event);
 
   /// For barriers of the whole block. `pass` gives true for the first warp to leave one.
+  /// For an atomic, which may be a grid's barrier.
+  void check_grid_barrier(const WarpEvent& event);
+
   void arrive(const WarpEvent& event);
   bool pass(const WarpEvent& event);
 

@@ -37,17 +37,23 @@ struct Block {
   }
   uint32_t warp_count() const { return (volume(grid.block_size) + kWarpSize - 1) / kWarpSize; }
 
-  /// Adds a finding of this thread's, with the kernel, the block and the launch.
+  /// Adds the kernel, the block, the thread and the launch.
+  void attribute(Finding& finding, uint32_t thread) const {
+    finding.kernel = kernel().name;
+    finding.block = position_in(grid.grid_size, number);
+    finding.thread = position_in(grid.block_size, thread);
+    finding.locations.push_back(
+        host_location(grid.operation->stack, "the kernel was launched here"));
+  }
+
+  /// Adds a finding of this thread's.
   void report(const FindingKey& key, uint32_t thread, const Describe& describe) {
-    bool is_new = add_finding(key, [&] {
+    auto describe_in_block = [&] {
       Finding finding = describe();
-      finding.kernel = kernel().name;
-      finding.block = position_in(grid.grid_size, number);
-      finding.thread = position_in(grid.block_size, thread);
-      finding.locations.push_back(
-          host_location(grid.operation->stack, "the kernel was launched here"));
+      attribute(finding, thread);
       return finding;
-    });
+    };
+    bool is_new = add_finding(key, describe_in_block, grid.operation->number << 32 | number);
     has_reported = true;
     if (is_new) culprit = thread;
   }

@@ -9,9 +9,10 @@ using events::Scope;
 bool BlockOrder::begin_block() {
   bool starts_again = now_ > Record::kEpochs / 2;
   if (starts_again) now_ = 0;
-  if (starts_again || has_fenced_ || has_acquired_) std::ranges::fill(warps_, Warp());
+  if (starts_again || has_fenced_ || has_acquired_ || has_observed_)
+    std::ranges::fill(warps_, Warp());
   start_time_ = barrier_time_ = tick();
-  has_fenced_ = has_acquired_ = false;
+  has_fenced_ = has_acquired_ = has_observed_ = false;
   last_fence_ = fenced_barrier_ = {};
   signals_.clear();
   return starts_again;
@@ -46,14 +47,15 @@ void BlockOrder::pass_barrier() {
   for (Reach reach : {kBlockScope, kDeviceScope}) {
     if (last_fence_[reach] > previous) fenced_barrier_[reach] = barrier_time_;
   }
+  auto share = [&](Knowledge Warp::* part) {
+    Knowledge all;
+    for (const Warp& warp : warps_) all.include(warp.*part);
+    for (Warp& warp : warps_) warp.*part = all;
+  };
+  if (has_observed_) share(&Warp::observed);
   if (!has_acquired_) return;
-  Knowledge all;
-  for (const Warp& warp : warps_) all.include(warp.knowledge);
-  for (Warp& warp : warps_) {
-    warp.knowledge = all;
-    warp.has_acquired = true;
-    warp.asked_segment = nullptr;
-  }
+  share(&Warp::knowledge);
+  for (Warp& warp : warps_) note_learned(warp);
 }
 
 void BlockOrder::sync_warp(uint32_t index, uint32_t members) {
@@ -74,6 +76,8 @@ void BlockOrder::sync_warp(uint32_t index, uint32_t members) {
 }
 
 void BlockOrder::fence(uint32_t warp, Scope scope) {
+  if (has_observed_ && warps_[warp].knowledge.include(warps_[warp].observed))
+    note_learned(warps_[warp]);
   has_fenced_ = true;
   tick();
   for (Reach reach : {kBlockScope, kDeviceScope}) {
@@ -105,14 +109,24 @@ void BlockOrder::release(uint32_t index, const Site& site, unsigned channel, boo
   block_.grid.signals.release(channel, block_.number, index, to_grid, warp.knowledge);
 }
 
-void BlockOrder::acquire(uint32_t index, Scope scope, unsigned channel, bool is_shared) {
-  Warp& warp = warps_[index];
-  bool has_learned = signals_.acquire(channel, warp.knowledge);
+bool BlockOrder::learn(Knowledge& knowledge, Scope scope, unsigned channel, bool is_shared) {
+  bool has_learned = signals_.acquire(channel, knowledge);
   if (!is_shared && scope != Scope::Block)
-    has_learned |= block_.grid.signals.acquire(channel, warp.knowledge);
-  if (!has_learned) return;
+    has_learned |= block_.grid.signals.acquire(channel, knowledge);
+  return has_learned;
+}
+
+void BlockOrder::note_learned(Warp& warp) {
   has_acquired_ = warp.has_acquired = true;
   warp.asked_segment = nullptr;
+}
+
+void BlockOrder::acquire(uint32_t warp, Scope scope, unsigned channel, bool is_shared) {
+  if (learn(warps_[warp].knowledge, scope, channel, is_shared)) note_learned(warps_[warp]);
+}
+
+void BlockOrder::observe(uint32_t warp, Scope scope, unsigned channel, bool is_shared) {
+  has_observed_ |= learn(warps_[warp].observed, scope, channel, is_shared);
 }
 
 void BlockOrder::arrive(uint32_t warp, uint32_t barrier) {

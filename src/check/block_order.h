@@ -9,7 +9,8 @@ namespace heddle::check {
 /// The block has one clock, which ticks at each synchronisation. An access precedes a thread if its
 /// time is before the last barrier, before a `__syncwarp` that both threads took part in, or within
 /// what a release has published. Fences and acquires count for a whole warp. Any atomic or volatile
-/// read acquires, as the usual locks and the last-block idiom assume.
+/// read acquires, as the usual locks and the last-block idiom assume, unless it was told to be
+/// relaxed.
 class BlockOrder {
  public:
   explicit BlockOrder(Block& block) : block_(block), warps_(block.warp_count()) {}
@@ -48,6 +49,9 @@ class BlockOrder {
   bool may_acquire() const { return !signals_.is_empty() || !block_.grid.signals.is_empty(); }
   void acquire(uint32_t warp, events::Scope scope, unsigned channel, bool is_shared);
 
+  /// A read that acquires only at the warp's next fence.
+  void observe(uint32_t warp, events::Scope scope, unsigned channel, bool is_shared);
+
   /// A barrier for some of the block's warps.
   void arrive(uint32_t warp, uint32_t barrier);
   void depart(uint32_t warp, uint32_t barrier);
@@ -63,12 +67,15 @@ class BlockOrder {
     std::array<Published, 2> fenced = {};
     bool has_acquired = false;
     Knowledge knowledge;
+    Knowledge observed;
     /// The latest answer about another block, since the next lane mostly asks the same.
     const Segment* asked_segment = nullptr;
     uint32_t asked_warp = 0;
     bool answer = false;
   };
 
+  bool learn(Knowledge& knowledge, events::Scope scope, unsigned channel, bool is_shared);
+  void note_learned(Warp& warp);
   uint32_t tick() { return now_ += is_exhausted() ? 0 : 1; }
   bool precedes_without_barrier(uint32_t earlier, uint32_t time, uint32_t later);
   Published pending(uint32_t warp, Reach reach) const;
@@ -81,6 +88,7 @@ class BlockOrder {
   /// Whether any warp has, in this block.
   bool has_fenced_ = false;
   bool has_acquired_ = false;
+  bool has_observed_ = false;
   /// A fence before a barrier serves a flag that another warp sets after it.
   std::array<uint32_t, 2> last_fence_ = {};
   std::array<uint32_t, 2> fenced_barrier_ = {};

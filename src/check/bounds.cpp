@@ -52,7 +52,16 @@ std::string_view space_of(const Object& object) {
   return object.sort == Object::Sort::Constant ? "constant" : "global";
 }
 
-std::string_view advice_on_bounds(const Object& object) {
+std::string count_bytes(unsigned count) {
+  return fmt::format("{} byte{}", count, count == 1 ? "" : "s");
+}
+
+std::string_view advice_on_bounds(const Object& object, uint64_t address, unsigned size) {
+  constexpr uint32_t kSmallNumber = 1 << 16;
+  uint64_t index = (address - object.begin) / size;
+  if (index <= UINT32_MAX && index > UINT32_MAX - kSmallNumber)
+    return "an unsigned index has wrapped below zero: test it before subtracting, or make it an "
+           "int";
   if (object.sort == Object::Sort::DynamicShared)
     return "the third value in <<<...>>> is the size of dynamic shared memory, in bytes";
   if (object.sort == Object::Sort::Allocation)
@@ -196,7 +205,7 @@ void BoundsChecker::report(Kind kind, const WarpEvent& event, unsigned lane,
     Finding finding = {
         .kind = kind,
         .detail = fmt::format(
-            "{} {} {} bytes at {}", block_.name_thread(thread), verb_of(site), site.size,
+            "{} {} {} at {}", block_.name_thread(thread), verb_of(site), count_bytes(site.size),
             view.object ? view.object->describe(address) : fmt::format("{:#x}", address)),
         .locations = {block_.grid.locate(event.site)}};
     if (kind == Kind::Misaligned) {
@@ -211,7 +220,7 @@ void BoundsChecker::report(Kind kind, const WarpEvent& event, unsigned lane,
     } else {
       finding.message =
           fmt::format("{} out of bounds in {} memory", noun_of(site), space_of(*view.object));
-      finding.help = advice_on_bounds(*view.object);
+      finding.help = advice_on_bounds(*view.object, address, site.size);
     }
     if (view.object != nullptr) view.object->add_notes(finding);
     return finding;
@@ -257,8 +266,8 @@ void BoundsChecker::report_fault() {
                                    is_host   ? "of pageable host memory in a kernel"
                                    : is_null ? "through a null pointer"
                                              : "at an address that belongs to no allocation"),
-            .detail = fmt::format("{} {} {} bytes at {:#x}", block_.name_thread(thread),
-                                  verb_of(site), site.size, address),
+            .detail = fmt::format("{} {} {} at {:#x}", block_.name_thread(thread), verb_of(site),
+                                  count_bytes(site.size), address),
             .locations = {block_.grid.locate(index)},
             .help = is_host ? "copy the data to memory from cudaMalloc, or allocate it with "
                               "cudaMallocManaged or cudaMallocHost"

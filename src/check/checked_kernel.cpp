@@ -1,6 +1,7 @@
 #include "check/checked_kernel.h"
 
 #include "ptx/module.h"
+#include "support/demangle.h"
 
 namespace heddle::check {
 namespace {
@@ -13,9 +14,27 @@ struct Known {
 
 /// A variable in a function is mangled with that function's whole signature.
 std::string source_name(const ptx::Variable& variable) {
-  std::string name = observe::demangle(variable.name);
+  std::string name = demangle(variable.name);
   size_t scope = name.rfind("::");
   return scope == std::string::npos ? name : name.substr(scope + 2);
+}
+
+Origin origin_of(const container::CallChain& chain) {
+  Origin origin = Origin::Other;
+  for (const container::Frame& frame : chain) {
+    auto is_in = [&](std::string_view folder) {
+      return frame.file.find(folder) != std::string::npos;
+    };
+    if (is_in("/include/cccl/cub/") || is_in("/include/cccl/thrust/")) return Origin::Cccl;
+    if (is_in("/heddle/groups/barriers.h") && frame.function == "acquire")
+      return Origin::GridBarrierClaim;
+    if (is_in("/include/cccl/")) {
+      origin = is_in("atomic") ? Origin::CcclAtomic : Origin::Cccl;
+    } else if (!frame.in_library) {
+      break;
+    }
+  }
+  return origin;
 }
 
 void add_variables(const ptx::Module& module, std::byte* data) {
@@ -25,6 +44,7 @@ void add_variables(const ptx::Module& module, std::byte* data) {
         variable.space == ptx::Space::Const ? Object::Sort::Constant : Object::Sort::Variable,
         address_of(data) + variable.offset, variable.size);
     object->name = source_name(variable);
+    if (variable.is_managed) object->allocation.kind = events::MemoryKind::Managed;
     object->shadow = std::vector<ShadowPage>(variable.size / ShadowPage::kBytes + 1);
     lasting<AddressSpace>().add(object);
   }
@@ -43,7 +63,7 @@ const CheckedKernel& CheckedKernel::of(const events::GridInfo& grid) {
   if (!is_new) return kernel;
 
   kernel = {.number = static_cast<uint32_t>(known.kernels.size()),
-            .name = observe::demangle(code.kernel->name),
+            .name = demangle(code.kernel->name),
             .sites = {code.sites.begin(), code.sites.end()},
             .source = &module->second,
             .dynamic_shared_offset = code.kernel->dynamic_shared_offset,
@@ -52,12 +72,7 @@ const CheckedKernel& CheckedKernel::of(const events::GridInfo& grid) {
     if (site.order != events::Order::Plain && site.scope == events::Scope::Block &&
         site.space != events::Space::Shared)
       any_has_block_scope = true;
-    bool is_in_cccl = false;
-    for (const container::Frame& frame : kernel.source->find(site.ptx_line)) {
-      is_in_cccl = frame.file.find("/include/cccl/") != std::string::npos;
-      if (is_in_cccl || !frame.in_library) break;
-    }
-    kernel.is_in_cccl.push_back(is_in_cccl);
+    kernel.origins.push_back(origin_of(kernel.source->find(site.ptx_line)));
   }
   for (auto [id, offset] : code.kernel->shared_offsets) {
     const ptx::Variable& variable = code.module->variables[id];

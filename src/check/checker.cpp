@@ -9,7 +9,9 @@
 #include "check/host_guard.h"
 #include "check/leaks.h"
 #include "check/stream_races.h"
+#include "check/undefined_results.h"
 #include "check/uninitialized.h"
+#include "check/watchpoints.h"
 #include "events/observer.h"
 #include "observe/rebuild.h"
 #include "observe/report_folder.h"
@@ -27,7 +29,9 @@ constexpr auto kLongestWait = std::chrono::milliseconds(50);
 class WorkChecker final : public events::WorkObserver {
  public:
   explicit WorkChecker(const Work& work)
-      : work_(work), operation_(lasting<StreamOrder>().issue(work.point, name_of(work.kind))) {
+      : work_(work),
+        operands_(work.operands.begin(), work.operands.end()),
+        operation_(lasting<StreamOrder>().issue(work.point, name_of(work))) {
     lasting<HostGuard>().begin_work();
   }
 
@@ -56,6 +60,13 @@ class WorkChecker final : public events::WorkObserver {
     }
     if (work_.kind == Work::Kind::Copy) check_transfer({operation_, work_.from, false});
     if (work_.to.begin != nullptr) check_transfer({operation_, work_.to, true});
+    for (const events::Operand& operand : operands_) {
+      if (operand.is_used) check_defined(*operation_, operand.region);
+      check_transfer({operation_, operand.region, operand.is_written});
+    }
+    if (work_.kind == Work::Kind::Copy && work_.from.kind == events::MemoryKind::Device &&
+        work_.to.kind != events::MemoryKind::Device)
+      note_copy_to_host(operation_, work_.from, work_.to);
   }
 
   std::unique_ptr<events::GridObserver> observe_grid(const events::GridInfo& grid) override {
@@ -86,9 +97,10 @@ class WorkChecker final : public events::WorkObserver {
 
   static Progress& progress() { return lasting<Progress>(); }
 
-  static std::string_view name_of(Work::Kind kind) {
+  static std::string_view name_of(const Work& work) {
+    if (work.task == Work::Task::Library) return kLibraryCall;
     constexpr std::string_view kNames[] = {"kernel", "copy", "fill", "host function"};
-    return kNames[static_cast<size_t>(kind)];
+    return kNames[static_cast<size_t>(work.kind)];
   }
 
   void note_waiting() {
@@ -97,6 +109,7 @@ class WorkChecker final : public events::WorkObserver {
   }
 
   Work work_;
+  std::vector<events::Operand> operands_;
   std::shared_ptr<Operation> operation_;
   bool may_wait_ = false;
   bool has_ended_ = false;
@@ -109,10 +122,11 @@ class Checker final : public events::Observer {
     write_findings();
     observe::call_at_exit([](int status) {
       lasting<HostGuard>().open();
+      end_watches();
       // A program that gives up does not tidy up.
-      write_findings([&] {
+      write_last_findings([&] {
         if (status != 0) restore_last_api_error();
-        if (status == 0 && !has_explained_fault()) report_leaks();
+        if (status == 0 && !has_stopped_kernel()) report_leaks();
       });
     });
   }
@@ -164,13 +178,19 @@ class Checker final : public events::Observer {
   void on_abandon(const std::byte* begin) override {
     guard_.open();
     ObjectPointer object = objects_.find(address_of(begin));
-    if (object != nullptr && object->allocation.is_registered) objects_.retire(object);
+    if (object == nullptr) return;
+    if (object->allocation.is_registered) return objects_.retire(object);
+    std::scoped_lock lock(object->mutex);
+    object->freed = order_.issue({}, "free");
+    object->is_abandoned = true;
   }
 
   void on_device_heap(std::span<std::byte> heap) override { add_device_heap(heap); }
 
   std::shared_ptr<events::WorkObserver> on_work(const Work& work) override {
     note_program_goes_on();
+    // The longer a word is watched, the likelier it is to have become something else.
+    if (work.kind == Work::Kind::Launch) end_watches();
     return std::make_shared<WorkChecker>(work);
   }
 
@@ -184,15 +204,24 @@ class Checker final : public events::Observer {
     note_host_wait(false);
     bool is_news = !order_.host_clock().covers(awaited);
     order_.note_host_wait(awaited);
+    watch_undefined_results();
     if (!is_news) return;
     guard_.open();
     guard_after(observe::capture_host_stack());
   }
 
+  void on_event_timed(StreamPoint point) override {
+    if (!guard_.may_know_of(point)) report_early_timing();
+  }
+
+  void on_refusal(std::string_view reason) override { note_refusal(reason); }
   void on_bad_range(const std::byte* begin, size_t bytes) override {
     note_bad_range(address_of(begin), bytes);
   }
   void on_api_error(int code, std::string_view name) override { report_api_error(code, name); }
+  void on_library_error(std::string_view function, int status) override {
+    report_library_error(function, status);
+  }
   void on_error_read() override { excuse_api_errors(); }
 
  private:

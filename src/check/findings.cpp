@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <csignal>
 #include <cstdio>
 #include <map>
@@ -15,12 +16,18 @@
 namespace heddle::check {
 namespace {
 
+struct Entry {
+  size_t index;
+  uint64_t rank;
+};
+
 struct Findings {
   std::recursive_mutex mutex;
-  std::map<FindingKey, size_t> indices;
+  std::map<FindingKey, Entry> entries;
   Report report;
   std::atomic<uint64_t> launches = 0;
   bool is_writing_postponed = false;
+  bool has_ended = false;
 };
 
 void resolve_stacks(std::span<Finding> findings) {
@@ -45,24 +52,33 @@ void write(Findings& all) {
   Report report = all.report;
   report.launches = all.launches;
   std::erase_if(report.findings, [](const Finding& finding) { return finding.count == 0; });
+  if (!all.has_ended) {
+    report.warnings.emplace_back(
+        "a process ended before its exit: its leaks were not looked for, and up to half of its "
+        "launches are not counted");
+  }
   observe::write_report(to_json(report));
 }
 
 }  // namespace
 
-bool add_finding(const FindingKey& key, const Describe& describe) {
+bool add_finding(const FindingKey& key, const Describe& describe, uint64_t rank) {
   auto& all = lasting<Findings>();
   std::scoped_lock lock(all.mutex);
-  auto [entry, is_new] = all.indices.try_emplace(key, all.report.findings.size());
-  if (!is_new) {
-    ++all.report.findings[entry->second].count;
-    return false;
-  }
-  Finding& finding = all.report.findings.emplace_back(describe());
+  std::vector<Finding>& findings = all.report.findings;
+  auto [found, is_new] = all.entries.try_emplace(key, Entry{findings.size(), rank});
+  Entry& entry = found->second;
+  if (is_new) findings.push_back({.count = 0});
+  uint64_t count = ++findings[entry.index].count;
+  if (!is_new && rank >= entry.rank) return false;
+
+  entry.rank = rank;
+  Finding& finding = findings[entry.index] = describe();
   finding.kind = key.kind;
+  finding.count = count;
   if (!all.is_writing_postponed || stops_at_findings()) write(all);
-  if (stops_at_findings()) std::fputs(to_text(finding).c_str(), stderr);
-  return true;
+  if (is_new && stops_at_findings()) std::fputs(to_text(finding).c_str(), stderr);
+  return is_new;
 }
 
 void add_host_finding(const FindingKey& key, const Describe& describe) {
@@ -72,23 +88,32 @@ void add_host_finding(const FindingKey& key, const Describe& describe) {
 void withdraw_finding(const FindingKey& key) {
   auto& all = lasting<Findings>();
   std::scoped_lock lock(all.mutex);
-  --all.report.findings[all.indices.at(key)].count;
+  --all.report.findings[all.entries.at(key).index].count;
 }
 
 void add_warning(std::string text) {
   auto& all = lasting<Findings>();
   std::scoped_lock lock(all.mutex);
-  if (std::ranges::count(all.report.warnings, text) == 0)
-    all.report.warnings.push_back(std::move(text));
+  if (std::ranges::count(all.report.warnings, text) != 0) return;
+  all.report.warnings.push_back(std::move(text));
+  write(all);
 }
 
-void count_launch() { ++lasting<Findings>().launches; }
+void count_launch() {
+  if (std::has_single_bit(++lasting<Findings>().launches)) write_findings();
+}
 
-void write_findings(const std::function<void()>& add_last) {
+void write_findings() {
   auto& all = lasting<Findings>();
   std::scoped_lock lock(all.mutex);
-  all.is_writing_postponed = true;
-  if (add_last) add_last();
+  write(all);
+}
+
+void write_last_findings(const std::function<void()>& add_last) {
+  auto& all = lasting<Findings>();
+  std::scoped_lock lock(all.mutex);
+  all.has_ended = all.is_writing_postponed = true;
+  add_last();
   all.is_writing_postponed = false;
   write(all);
 }

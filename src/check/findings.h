@@ -19,8 +19,9 @@ struct FindingKey {
 using Describe = std::function<Finding()>;
 
 /// Counts a repeat, or else describes the finding and writes the report, since the program may be
-/// about to crash. Gives whether it is new.
-bool add_finding(const FindingKey& key, const Describe& describe);
+/// about to crash. Gives whether it is new. Of repeats, the first with the lowest `rank` is the one
+/// described, so that it does not matter which worker came first.
+bool add_finding(const FindingKey& key, const Describe& describe, uint64_t rank = 0);
 
 /// For a finding of the host's. Under a debugger, stops if it is new.
 void add_host_finding(const FindingKey& key, const Describe& describe);
@@ -31,8 +32,11 @@ void withdraw_finding(const FindingKey& key);
 void add_warning(std::string text);
 void count_launch();
 
-/// Calls `add_last`, whose findings are not written one by one, and writes the report.
-void write_findings(const std::function<void()>& add_last = {});
+/// Writes a report which says that the process has not reached its exit.
+void write_findings();
+
+/// Calls `add_last`, whose findings are not written one by one, and writes the whole report.
+void write_last_findings(const std::function<void()>& add_last);
 
 /// HEDDLE_CHECK_STOP: new findings go to stderr, and stop the program for `heddle debug`.
 bool stops_at_findings();

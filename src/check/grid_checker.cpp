@@ -24,6 +24,7 @@ constexpr uint32_t kStopLane = 0x80000000;
 /// So many blocks can all be resident, so that they may wait for each other in any order.
 constexpr uint64_t kMostShuffledWaitingBlocks = 128;
 
+std::atomic<bool> is_any_kernel_stopped = false;
 std::atomic<bool> is_fault_explained = false;
 
 /// Hands each of a block's events to the checkers that it concerns.
@@ -61,8 +62,9 @@ class BlockChecker final : public events::BlockObserver {
     if (fault.is_memory_fault) bounds_.report_fault();
     if (fault.is_deadlock) barriers_.report_deadlock(fault.ptx_line);
     if (fault.summary.find("warp operation") != std::string_view::npos) barriers_.end_block();
+    is_any_kernel_stopped = true;
     if (block_.has_reported) is_fault_explained = true;
-    note_kernel_fault({fmt::format("the kernel was stopped here: {}", fault.summary),
+    note_kernel_fault({fmt::format("the kernel is stopped: {}", fault.summary),
                        block_.kernel().source->find(fault.ptx_line)});
   }
 
@@ -70,9 +72,9 @@ class BlockChecker final : public events::BlockObserver {
   bool dispatch(WarpEvent& event, const Site& site) {
     barriers_.note_activity(event);
     switch (site.kind) {
+      case SiteKind::Atomic: barriers_.check_grid_barrier(event); [[fallthrough]];
       case SiteKind::Load:
-      case SiteKind::Store:
-      case SiteKind::Atomic: check_access(event, site); break;
+      case SiteKind::Store: check_access(event, site); break;
       case SiteKind::Fence: order_.fence(event.warp, site.scope); break;
       case SiteKind::Barrier:
       case SiteKind::AfterBarrier: follow_barrier(event, site); break;
@@ -91,7 +93,8 @@ class BlockChecker final : public events::BlockObserver {
       case SiteKind::LocalOverrun: bounds_.report_local_overrun(event); break;
       case SiteKind::InnerOverrun: bounds_.report_inner_overrun(event); break;
       case SiteKind::AssertFailed:
-        note_kernel_fault(block_.grid.locate(event.site, "this assertion failed"));
+        is_any_kernel_stopped = true;
+        note_kernel_fault(block_.grid.locate(event.site, "an assertion fails"));
         [[fallthrough]];  // Its thread has not skipped the barriers that follow.
       case SiteKind::Return: barriers_.note_return(event); break;
       case SiteKind::AfterMalloc: note_malloc(block_, event); break;
@@ -116,7 +119,8 @@ class BlockChecker final : public events::BlockObserver {
       });
     }
     if (site.order == Order::Plain || site.kind == SiteKind::Load ||
-        !order_.may_release(event.warp, site))
+        !order_.may_release(event.warp, site) ||
+        block_.kernel().origins[event.site] == Origin::GridBarrierClaim)
       return;
     for_each_flag(event, site, [&](unsigned channel, bool is_shared) {
       order_.release(event.warp, site, channel, is_shared);
@@ -134,8 +138,10 @@ class BlockChecker final : public events::BlockObserver {
     copies_.check(event, site, lanes, view);
     if (site.kind == SiteKind::Atomic && site.combines)
       undefined_.check_atomic(event, site, lanes, view);
-    if (site.kind == SiteKind::Store && site.size < 4)
-      undefined_.note_narrow_store(event, site, lanes, view);
+    if (site.kind == SiteKind::Store) {
+      site.size < 4 ? undefined_.note_narrow_store(event, site, lanes, view)
+                    : undefined_.note_store(event, site, lanes, view);
+    }
     races_.check(event, site, lanes, view);
     bool may_signal = site.order != Order::Plain &&
                       (site.kind == SiteKind::Store ||
@@ -146,10 +152,13 @@ class BlockChecker final : public events::BlockObserver {
   }
 
   void acquire(const WarpEvent& event, const Site& site) {
-    block_.has_polled = true;
+    block_.has_polled |= !site.is_volatile || !block_.site(event.site - 1).is_data;
+    bool needs_fence =
+        site.order == Order::Relaxed && block_.kernel().origins[event.site] == Origin::CcclAtomic;
     if (!order_.may_acquire()) return;
     for_each_flag(event, site, [&](unsigned channel, bool is_shared) {
-      order_.acquire(event.warp, site.scope, channel, is_shared);
+      needs_fence ? order_.observe(event.warp, site.scope, channel, is_shared)
+                  : order_.acquire(event.warp, site.scope, channel, is_shared);
     });
   }
 
@@ -192,7 +201,7 @@ class BlockChecker final : public events::BlockObserver {
     unsigned lane = first_lane(event.lanes);
     uint32_t origin = events::origin_of(event.operand(0, lane));
     if (block_.site(origin).kind != SiteKind::PoisonLoaded) {
-      if (!block_.kernel().is_in_cccl[origin]) barriers_.report_absent_source(event, lane);
+      if (!block_.kernel().is_in_cccl(origin)) barriers_.report_absent_source(event, lane);
     } else if (undefined_.report_use(event, lane)) {
       barriers_.blame_early_return();
     }
@@ -252,6 +261,7 @@ std::unique_ptr<events::GridObserver> check_grid(const events::GridInfo& info,
   return std::make_unique<GridChecker>(info, std::move(operation));
 }
 
+bool has_stopped_kernel() { return is_any_kernel_stopped; }
 bool has_explained_fault() { return is_fault_explained; }
 
 }  // namespace heddle::check

@@ -13,12 +13,14 @@ struct CheckedGrid {
       : kernel(CheckedKernel::of(info)),
         operation(std::move(operation)),
         grid_size(info.grid_size),
-        block_size(info.block_size) {}
+        block_size(info.block_size),
+        is_cooperative(info.is_cooperative) {}
 
   const CheckedKernel& kernel;
   std::shared_ptr<const Operation> operation;
   Dim3 grid_size;
   Dim3 block_size;
+  bool is_cooperative;
   /// Its segments lie in this range, among those of the grids that ran at the same time.
   uint32_t first_segment = 0;
   uint32_t end_segment = UINT32_MAX;

@@ -10,22 +10,17 @@ namespace heddle::check {
 namespace {
 
 constexpr uint64_t kAlwaysGuardedCalls = 32;
+/// Other calls are guarded while that has taken less than this, and one part in so many of the run.
+constexpr auto kFreeTime = std::chrono::milliseconds(250);
+constexpr int kShareOfTime = 8;
+
 constexpr int kOpen = PROT_READ | PROT_WRITE;
 
 /// A step takes some ten microseconds.
 constexpr unsigned kMostRecentSteps = 1024;
 constexpr unsigned kMostSteps = 16 * kMostRecentSteps;
 
-std::array<struct sigaction, NSIG> previous_actions;
-
 [[gnu::tls_model("initial-exec")]] thread_local bool is_stepping = false;
-
-void install(int number, void (*handler)(int, siginfo_t*, void*)) {
-  struct sigaction action = {};
-  action.sa_sigaction = handler;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  sigaction(number, &action, &previous_actions[number]);
-}
 
 uint64_t page_start(uint64_t address) { return address / host_page_bytes() * host_page_bytes(); }
 uint64_t page_end(uint64_t address) { return page_start(address + host_page_bytes() - 1); }
@@ -34,17 +29,10 @@ void set_access(uint64_t begin, uint64_t end, int access) {
   mprotect(reinterpret_cast<void*>(begin), end - begin, access);
 }
 
-void pass_on(int number, siginfo_t* info, void* context) {
-  const struct sigaction& previous_action = previous_actions[number];
-  if (previous_action.sa_handler == SIG_DFL || previous_action.sa_handler == SIG_IGN) {
-    // A faulting instruction runs again when this returns, and then ends the process.
-    std::signal(number, SIG_DFL);
-    if (info->si_code <= 0 || number == SIGTRAP) std::raise(number);
-  } else if ((previous_action.sa_flags & SA_SIGINFO) != 0) {
-    previous_action.sa_sigaction(number, info, context);
-  } else {
-    previous_action.sa_handler(number);
-  }
+/// The end of the object, or of the gap after it if the address lies there.
+uint64_t end_after(const Object& object, uint64_t address) {
+  if (address < page_end(object.end())) return object.end();
+  return object.sort == Object::Sort::Allocation ? end_of_gap(object) : address + 1;
 }
 
 void report(Kind kind, Object& object, uint64_t address, observe::HostStack stack,
@@ -67,7 +55,8 @@ void report(Kind kind, Object& object, uint64_t address, observe::HostStack stac
 bool HostGuard::is_due(observe::HostStack call) {
   std::scoped_lock lock(mutex_);
   uint64_t count = ++calls_[call];
-  return count <= kAlwaysGuardedCalls || std::has_single_bit(count);
+  return count <= kAlwaysGuardedCalls || std::has_single_bit(count) ||
+         time_spent_ < kFreeTime + (Clock::now() - start_) / kShareOfTime;
 }
 
 void HostGuard::begin_work() {
@@ -87,8 +76,11 @@ void HostGuard::open() {
 }
 
 void HostGuard::open_locked() {
+  if (ranges_.empty()) return;
+  Clock::time_point start = Clock::now();
   for (const Range& range : ranges_) set_access(range.begin, range.end, kOpen);
   ranges_.clear();
+  time_spent_ += Clock::now() - start;
 }
 
 void HostGuard::note_host_function(const Operation& operation) {
@@ -102,15 +94,18 @@ StreamClock HostGuard::known_to_host() {
   return clock;
 }
 
-void HostGuard::protect() {
-  static std::once_flag installed;
-  std::call_once(installed, [] {
-    install(SIGSEGV, handle_fault);
-    install(SIGTRAP, handle_step);
-  });
+bool HostGuard::may_know_of(events::StreamPoint point) {
   std::scoped_lock lock(mutex_);
+  StreamClock clock = known_to_host();
+  return clock.covers(point) || lasting<GridHistory>().may_have_signaled_host(clock);
+}
+
+void HostGuard::protect() {
+  std::scoped_lock lock(mutex_);
+  if (handlers_ == nullptr) handlers_ = new Handlers;
   if (work_ != 0) return;
   open_locked();
+  Clock::time_point start = Clock::now();
   recent_steps_ = 0;
   auto& history = lasting<GridHistory>();
   GridHistory::Reader reader(history);
@@ -118,17 +113,21 @@ void HostGuard::protect() {
   bool is_informed = history.may_have_signaled_host(clock);
   uint32_t floor = history.floor_for(clock);
   for (const ObjectPointer& object : lasting<AddressSpace>().all()) {
-    if (object->sort != Object::Sort::Allocation || object->allocation.belongs_to_graph) continue;
+    bool is_allocation = object->sort == Object::Sort::Allocation;
+    if ((!is_allocation && !object->is_host_visible()) || object->allocation.belongs_to_graph)
+      continue;
     std::scoped_lock object_lock(object->mutex);
     if (!object->is_host_visible() || object->freed != nullptr) {
       // With their gaps, neighbours make one range.
       add(*object, object->begin, end_of_gap(*object), PROT_NONE);
-    } else if (!is_informed) {
-      find_hazards(*object, clock, floor);
+      continue;
     }
+    if (!is_informed) find_hazards(*object, clock, floor);
+    if (is_allocation) add(*object, page_end(object->end()), end_of_gap(*object), PROT_NONE);
   }
   std::ranges::sort(ranges_, std::greater(), &Range::access);
   for (const Range& range : ranges_) set_access(range.begin, range.end, range.access);
+  time_spent_ += Clock::now() - start;
 }
 
 void HostGuard::find_hazards(Object& object, const StreamClock& clock, uint32_t floor) {
@@ -146,7 +145,8 @@ void HostGuard::find_hazards(Object& object, const StreamClock& clock, uint32_t 
   for (uint64_t begin = object.begin; const ShadowPage& page : object.shadow) {
     bool is_written = std::max(page.last_write, page.last_update) >= floor;
     if (is_written || page.last_read >= floor)
-      add(object, begin, begin + ShadowPage::kBytes, is_written ? PROT_NONE : PROT_READ);
+      add(object, begin, std::min(begin + ShadowPage::kBytes, object.end()),
+          is_written ? PROT_NONE : PROT_READ);
     begin += ShadowPage::kBytes;
   }
 }
@@ -171,12 +171,13 @@ void HostGuard::handle_fault(int number, siginfo_t* info, void* context) {
   int saved_errno = errno;
   if (info->si_code != SEGV_ACCERR ||
       !lasting<HostGuard>().explain_fault(address_of(info->si_addr), context))
-    pass_on(number, info, context);
+    handlers_->fault.pass_on(number, info, context);
   errno = saved_errno;
 }
 
 void HostGuard::handle_step(int number, siginfo_t* info, void* context) {
-  if (!std::exchange(is_stepping, false)) return pass_on(number, info, context);
+  if (info->si_code != TRAP_TRACE || !std::exchange(is_stepping, false))
+    return handlers_->step.pass_on(number, info, context);
   int saved_errno = errno;
   host::set_single_stepping(context, false);
   lasting<HostGuard>().end_step();
@@ -224,7 +225,7 @@ bool HostGuard::explain_fault(uint64_t address, void* context) {
   int access = stack ? judge(*object, address, is_write, *stack) : kOpen;
   if (access == PROT_NONE || !stack) {
     // After a finding, the rest of the object would only repeat it.
-    add(*object, std::min(object->begin, address), std::max(object->end(), address + 1), kOpen);
+    add(*object, std::min(object->begin, address), end_after(*object, address), kOpen);
   } else {
     ranges_.push_back({page_start(address), page_end(address + 1), access, take_step()});
     if (is_stepping) host::set_single_stepping(context, true);
@@ -248,6 +249,12 @@ int HostGuard::judge(Object& object, uint64_t address, bool is_write, observe::H
   if (is_freed) {
     report(Kind::UseAfterFree, object, address, stack,
            "the host touches memory that has been freed", "free the memory after its last use");
+    return PROT_NONE;
+  }
+
+  if (object.sort == Object::Sort::Allocation && address >= page_end(object.end())) {
+    report(Kind::OutOfBounds, object, address, stack, "the host runs past the end of an allocation",
+           "check that the allocation's size is in bytes");
     return PROT_NONE;
   }
 

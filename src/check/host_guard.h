@@ -6,16 +6,17 @@
 // of such a page is stepped over, so that the rest of the page stays guarded.
 #pragma once
 
-#include <csignal>
+#include <chrono>
 
 #include "check/objects.h"
+#include "check/signal_handler.h"
 
 namespace heddle::check {
 
 class HostGuard {
  public:
   /// Whether to protect memory after this call. Doing so takes some microseconds, so a call that is
-  /// made again and again is guarded ever more rarely.
+  /// made again and again is guarded ever more rarely, once that has become a burden.
   bool is_due(observe::HostStack call);
 
   /// Memory is open from the first of these until the last one ends, and then until `protect`.
@@ -29,7 +30,12 @@ class HostGuard {
   /// A host function may tell the host's other threads how far its stream has come.
   void note_host_function(const Operation& operation);
 
+  /// Whether the host can know that the work up to this point has ended.
+  bool may_know_of(events::StreamPoint point);
+
  private:
+  using Clock = std::chrono::steady_clock;
+
   struct Range {
     uint64_t begin;
     uint64_t end;
@@ -40,6 +46,11 @@ class HostGuard {
 
   static void handle_fault(int number, siginfo_t* info, void* context);
   static void handle_step(int number, siginfo_t* info, void* context);
+
+  struct Handlers {
+    SignalHandler fault{SIGSEGV, handle_fault};
+    SignalHandler step{SIGTRAP, handle_step};
+  };
 
   void open_locked();
   void find_hazards(Object& object, const StreamClock& clock, uint32_t floor);
@@ -52,8 +63,11 @@ class HostGuard {
   const Range* range_at(uint64_t address) const;
   int judge(Object& object, uint64_t address, bool is_write, observe::HostStack stack);
 
+  static inline const Handlers* handlers_ = nullptr;
   std::mutex mutex_;
   std::map<observe::HostStack, uint64_t> calls_;
+  Clock::time_point start_ = Clock::now();
+  Clock::duration time_spent_ = {};
   unsigned work_ = 0;
   StreamClock seen_by_host_functions_;
   /// In the order in which they were applied.

@@ -20,8 +20,9 @@ void report_leaks() {
   for (const ObjectPointer& object : lasting<AddressSpace>().all()) {
     const events::Allocation& allocation = object->allocation;
     std::scoped_lock lock(object->mutex);
-    if (object->sort == Object::Sort::Allocation && object->freed == nullptr &&
-        !allocation.is_registered && !allocation.belongs_to_graph)
+    if (object->sort == Object::Sort::Allocation &&
+        (object->freed == nullptr || object->is_abandoned) && !allocation.is_registered &&
+        !allocation.belongs_to_graph)
       leaks[object->allocated].push_back(object);
   }
   for (const auto& [stack, objects] : leaks) {

@@ -12,11 +12,18 @@
 
 namespace heddle::check {
 
-/// A copy's, a fill's or a free's access to an object.
+/// An access to an object by a copy, a fill, a free or a library.
 struct Transfer {
   std::shared_ptr<const Operation> operation;
   events::Region region;
   bool writes = false;
+};
+
+/// Where a kernel has stored an undefined value, which is a finding only if someone uses it.
+struct CopiedPoison {
+  uint64_t address;
+  uint64_t launch;
+  Finding read;
 };
 
 struct Object {
@@ -38,11 +45,15 @@ struct Object {
   /// Guards what follows.
   std::mutex mutex;
   std::shared_ptr<const Operation> freed;
+  /// It was freed with its context, and so has leaked.
+  bool is_abandoned = false;
   /// Those that the host has not yet waited for.
   std::vector<Transfer> transfers;
   /// From the first to the last byte that any copy or fill has written.
   uint64_t copied_begin = UINT64_MAX;
   uint64_t copied_end = 0;
+  /// The lowest of the latest launch that has stored any.
+  std::optional<CopiedPoison> copied_poison;
 
   uint64_t end() const { return begin + size; }
   bool is_shared() const { return sort >= Sort::Shared; }

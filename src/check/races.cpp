@@ -16,8 +16,20 @@ constexpr size_t kMostPendingReads = 4096;
 /// Numbers that differ by less than the modulus never collide.
 uint8_t hash_of(uint64_t bits) { return bits % 251; }
 
+bool is_volatile_data(const Site& site) {
+  return site.is_volatile && site.is_data && site.kind == SiteKind::Load;
+}
+
+/// `volatile` makes a flag work, but does not hand data from one warp to another.
+bool passes_volatile_data(const Site& a, const Site& b) {
+  return a.is_volatile && b.is_volatile && (is_volatile_data(a) || is_volatile_data(b));
+}
+
 std::string_view advice_on(const Site& site, const Site& other, bool is_same_block,
                            bool is_same_warp) {
+  if (passes_volatile_data(site, other))
+    return "volatile orders nothing: use a barrier, an atomic operation, or __threadfence() before "
+           "a flag";
   if (site.order != Order::Plain && other.order != Order::Plain)
     return "give both atomics a scope that includes both blocks";
   if (site.kind == SiteKind::Store && other.kind == SiteKind::Store)
@@ -132,7 +144,8 @@ class RaceChecker::Sweep {
       do {
         if (kHasRivals) {
           if (writes != nullptr && is_rival(writes[cell]) &&
-              (kPlane != kWrite || writes[cell].tag() != record.tag()))
+              (kPlane != kWrite || writes[cell].tag() != record.tag() ||
+               agrees_by_chance(writes[cell])))
             test(writes[cell], record);
           if (reads != nullptr &&
               (is_rival(reads[cell]) || (other_reads != nullptr && is_rival(other_reads[cell]))))
@@ -155,10 +168,23 @@ class RaceChecker::Sweep {
     return lanes;
   }
 
+  /// For a write of the same value. Threads set a flag, or store a shared scalar, all alike on
+  /// purpose. But data that is the same in every lane, such as a test's ones, proves nothing.
+  [[gnu::noinline]] bool agrees_by_chance(Record earlier) const {
+    if (!site_.is_data) return false;
+    bool is_same_block = kIsShared || distance(earlier, access_) <= 1;
+    bool is_flat = true;
+    for_each_bit(event_.lanes, [&](unsigned lane) {
+      is_flat &= event_.operand(2, lane) == event_.operand(2, first_lane(event_.lanes));
+    });
+    return is_flat && (site_.is_per_thread || !is_same_block);
+  }
+
   /// Two atomic accesses race only in global memory, and only if one has the scope of a block.
   bool has_rival_updates(const ShadowPage& page) const {
     return page.last_update >= floor_.epoch() &&
-           (site_.order == Order::Plain || (!kIsShared && CheckedKernel::any_has_block_scope));
+           (site_.order == Order::Plain || is_volatile_data(site_) ||
+            (!kIsShared && CheckedKernel::any_has_block_scope));
   }
 
   static constexpr Plane second_of(Plane first) { return static_cast<Plane>(first + 1); }
@@ -232,12 +258,19 @@ class RaceChecker::Sweep {
   /// For an access that is not ordered with this one.
   bool races(Record earlier) const {
     const Block& block = checker_.block_;
-    if (kIsShared)
-      return site_.order == Order::Plain || block.site(earlier.site()).order == Order::Plain;
+    bool is_other_warp = earlier.warp() != event_.warp;
+    if (kIsShared) {
+      // Shared memory keeps a thread's writes in order, so a flag needs no fence there.
+      const Site& other = block.site(earlier.site());
+      return site_.order == Order::Plain || other.order == Order::Plain ||
+             (passes_volatile_data(site_, other) && is_other_warp && !block.has_polled);
+    }
     const Segment& segment = checker_.history_[earlier.epoch()];
     const Site& other = segment.grid->kernel.sites[earlier.site()];
     if (site_.order != Order::Plain && other.order != Order::Plain) {
       bool is_same_block = segment.grid == &block.grid && segment.block == block.number;
+      if (passes_volatile_data(site_, other) && segment.grid == &block.grid)
+        return is_other_warp || !is_same_block;
       return !is_same_block && (site_.scope == Scope::Block || other.scope == Scope::Block);
     }
     // A release does not publish its own flag, which the last block resets once it has seen it.
@@ -246,9 +279,8 @@ class RaceChecker::Sweep {
       return false;
     }
     // CUB compacts in place, and counts on a tile having been read once its sum is seen.
-    const std::vector<bool>& is_in_cccl = block.kernel().is_in_cccl;
     if (segment.grid == &block.grid && block.has_polled && other.kind == SiteKind::Load &&
-        is_in_cccl[event_.site] && is_in_cccl[earlier.site()]) {
+        block.kernel().is_in_cccl(event_.site) && block.kernel().is_in_cccl(earlier.site())) {
       return false;
     }
     // Signals are not followed from one grid to another, so those that use them are trusted.

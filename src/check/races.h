@@ -7,7 +7,8 @@
 namespace heddle::check {
 
 /// Two accesses race if one writes, they are not both atomic or volatile in a scope that includes
-/// both threads, and neither comes before the other. Plain writes of the same value are let pass.
+/// both threads, and neither comes before the other. Plain writes of the same value are mostly let
+/// pass, and volatile accesses count as atomic only within a warp or as flags.
 ///
 /// Like FastTrack (Flanagan and Freund, PLDI 2009), it keeps epochs and no clock for each word.
 class RaceChecker {

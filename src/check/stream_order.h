@@ -25,6 +25,8 @@ class StreamClock {
   std::map<uint64_t, uint64_t> positions_;
 };
 
+inline constexpr std::string_view kLibraryCall = "library call";
+
 struct Operation {
   /// In the order of issue.
   uint64_t number = 0;
@@ -32,7 +34,7 @@ struct Operation {
   /// What comes before it, and itself.
   StreamClock clock;
   observe::HostStack stack = {};
-  /// "copy", "fill", "kernel" or "free".
+  /// "copy", "fill", "kernel", "free" or kLibraryCall.
   std::string_view name;
 
   bool follows(const Operation& other) const { return clock.covers(other.point); }

@@ -7,27 +7,20 @@
 namespace heddle::check {
 namespace {
 
-using events::Region;
-
 /// A program that never waits for its streams is remembered this far back, for each object.
 constexpr size_t kMostTransfers = 256;
-
-/// Calls `visit(address, bytes)` for each row, until that gives true.
-bool any_row(const Region& region, const std::function<bool(uint64_t, uint64_t)>& visit) {
-  if (span_of(region) == region.bytes()) return visit(address_of(region.begin), region.bytes());
-  for (size_t slice = 0; slice < region.slices; ++slice) {
-    for (size_t row = 0; row < region.rows; ++row) {
-      if (visit(address_of(region.begin) + slice * region.slice_pitch + row * region.row_pitch,
-                region.row_bytes))
-        return true;
-    }
-  }
-  return false;
-}
 
 std::string_view verb_of(const Transfer& transfer) {
   if (transfer.operation->name == "free") return "frees";
   return transfer.writes ? "writes" : "reads";
+}
+
+std::string advice_on(const Transfer& transfer, std::string_view other_name = {}) {
+  if (transfer.operation->name != kLibraryCall && other_name != kLibraryCall)
+    return std::string(kStreamAdvice);
+  return fmt::format(
+      "{}; a library's is the default stream until cublasSetStream or cufftSetStream",
+      kStreamAdvice);
 }
 
 uint64_t key_of(const Transfer& transfer) {
@@ -48,7 +41,7 @@ void report(const Transfer& transfer, Object& object, uint64_t address, uint64_t
                                other_name),
         .detail = fmt::format("it {} {}", verb_of(transfer), object.describe(address)),
         .locations = {host_location(transfer.operation->stack)},
-        .help = std::string(kStreamAdvice)};
+        .help = advice_on(transfer, other_name)};
     add_other(finding);
     object.add_notes(finding);
     return finding;
@@ -79,23 +72,6 @@ std::vector<Transfer> remember(const Transfer& transfer, Object& object) {
 }
 
 }  // namespace
-
-uint64_t span_of(const Region& region) {
-  return (region.slices - 1) * region.slice_pitch + (region.rows - 1) * region.row_pitch +
-         region.row_bytes;
-}
-
-bool overlaps(const Region& region, uint64_t address, uint64_t bytes) {
-  uint64_t begin = address_of(region.begin);
-  if (address + bytes <= begin || address >= begin + span_of(region)) return false;
-  if (address <= begin) return true;
-  // The row that begins at or before the address, or else the next one.
-  uint64_t in_slice = region.slices > 1 ? (address - begin) % region.slice_pitch : address - begin;
-  uint64_t row =
-      region.rows > 1 ? std::min<uint64_t>(in_slice / region.row_pitch, region.rows - 1) : 0;
-  uint64_t next = row + 1 < region.rows ? (row + 1) * region.row_pitch : region.slice_pitch;
-  return in_slice - row * region.row_pitch < region.row_bytes || in_slice + bytes > next;
-}
 
 void KernelAccess::add_notes(Finding& finding) const {
   const CheckedGrid& grid = *segment.grid;
@@ -198,7 +174,7 @@ void check_against_transfers(Block& block, const WarpEvent& event, uint32_t lane
           .detail = fmt::format("{} {} {}", block.name_thread(thread), verb_of(site),
                                 view.object->describe(event.operand(0, first_lane(rest)))),
           .locations = {block.grid.locate(event.site), locate(transfer)},
-          .help = std::string(kStreamAdvice)};
+          .help = advice_on(transfer)};
       view.object->add_notes(finding);
       return finding;
     });

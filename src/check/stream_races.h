@@ -1,7 +1,8 @@
-// stream-race, where one party is a copy, a fill or a free.
+// stream-race, where one party is a copy, a fill, a free or a library's call.
 #pragma once
 
 #include "check/bounds.h"
+#include "check/regions.h"
 
 namespace heddle::check {
 
@@ -14,10 +15,6 @@ void check_transfer(const Transfer& transfer);
 
 void check_against_transfers(Block& block, const WarpEvent& event, uint32_t lanes,
                              const ObjectView& view);
-
-/// From the first byte to just past the last.
-uint64_t span_of(const events::Region& region);
-bool overlaps(const events::Region& region, uint64_t address, uint64_t bytes);
 
 /// A kernel's plain access that does not come before whoever has the clock.
 struct KernelAccess {

@@ -1,17 +1,13 @@
-// uninitialized.
-//
-// New memory is filled with events::kPoison, which copies of any kind carry along by themselves.
-// Compiled code asks about each load that finds it, and then follows the value to its uses.
+// uninitialized, in kernels. Compiled code asks about each load that finds poison, and then follows
+// the value to its uses.
 #pragma once
 
 #include <unordered_map>
 
+#include "check/poison.h"
 #include "check/races.h"
 
 namespace heddle::check {
-
-void poison(std::span<std::byte> memory);
-void poison_allocation(const events::Allocation& allocation);
 
 /// From now on, memory may have been written by a library's or the program's own host function.
 void note_host_function();
@@ -35,6 +31,12 @@ class UndefinedValueChecker {
   void note_narrow_store(const WarpEvent& event, const Site& site, uint32_t lanes,
                          const ObjectView& view);
 
+  /// Before any other store. Notes where an undefined value goes, in case the host uses it.
+  void note_store(const WarpEvent& event, const Site& site, uint32_t lanes,
+                  const ObjectView& view) {
+    if (!reads_.empty()) note_copied_poison(event, site, lanes, view);
+  }
+
   /// Undefined results go to shared memory, as poison.
   void note_undefined_store(const WarpEvent& event, const Site& site);
 
@@ -52,6 +54,10 @@ class UndefinedValueChecker {
   uint32_t stored_taint(const Object& object, uint64_t address) const;
   std::byte* memory_of(const Object& object, uint64_t address) const;
   bool is_unwritten(Object& object, uint64_t address, unsigned size);
+  void note_copied_poison(const WarpEvent& event, const Site& site, uint32_t lanes,
+                          const ObjectView& view);
+  const Read& read_at(uint32_t site, uint32_t thread);
+  Finding describe(uint32_t site, const Read& read) const;
   void report(uint32_t read_site, const Read& read, uint32_t use_site, uint32_t thread);
 
   Block& block_;
@@ -59,6 +65,8 @@ class UndefinedValueChecker {
   RaceChecker& races_;
   /// The latest undefined value that each site has read for each thread, and for any.
   std::unordered_map<uint64_t, Read> reads_;
+  /// Where each warp has last read one.
+  std::array<uint32_t, kMostWarps> last_sites_ = {};
   /// By half word of shared memory.
   std::unordered_map<uint32_t, uint32_t> stored_taints_;
 };

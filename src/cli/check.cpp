@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <cstring>
 
 #include "check/report/fold.h"
 #include "check/report/formats.h"
@@ -44,6 +46,11 @@ CheckOptions take_options(Arguments& words) {
   return options;
 }
 
+bool lacks_line(const check::Finding& finding) {
+  const container::CallChain& chain = finding.locations.front().chain;
+  return !chain.empty() && container::user_frame(chain).line == 0;
+}
+
 }  // namespace
 
 int run_check(const Arguments& arguments) {
@@ -60,6 +67,11 @@ int run_check(const Arguments& arguments) {
   if (reports.empty())
     report.warnings.emplace_back("nothing was checked: no process used Heddle's CPU device");
   options.suppressions.apply(report);
+  if (std::ranges::any_of(report.findings, lacks_line))
+    report.warnings.emplace_back("for the missing lines, compile the host's code with -g");
+  if (observed.signal != 0)
+    report.warnings.push_back(
+        fmt::format("the command was ended by a signal: {}", strsignal(observed.signal)));
 
   std::fputs(check::to_text(report).c_str(), stderr);
   if (options.json) toolchain::write_file(*options.json, check::to_json(report));

@@ -57,7 +57,7 @@ bool is_cuda_source(const std::string& word) {
 std::atomic<pid_t> child = 0;
 
 /// A terminal's interrupt reaches the target by itself; a request to end is passed on.
-int run_to_end(const Target& target) {
+Observed run_to_end(const Target& target) {
   std::fflush(nullptr);
   child = fork();
   if (child < 0) throw UserError("cannot start a process: {}", std::strerror(errno));
@@ -68,7 +68,8 @@ int run_to_end(const Target& target) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   for (int number : {SIGINT, SIGQUIT, SIGTERM}) std::signal(number, SIG_DFL);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  if (WIFEXITED(status)) return {.status = WEXITSTATUS(status)};
+  return {.status = 128 + WTERMSIG(status), .signal = WTERMSIG(status)};
 }
 
 }  // namespace
@@ -108,7 +109,7 @@ Observed run_observed(const Target& target, std::string_view library) {
   toolchain::ScratchDirectory folder;
   select_observer(library);
   setenv(observe::kReportFolderVariable, fs::absolute(folder.path()).c_str(), /*replace=*/1);
-  Observed observed = {.status = run_to_end(target)};
+  Observed observed = run_to_end(target);
 
   std::set<fs::path> files(fs::directory_iterator(folder.path()), {});
   for (const fs::path& file : files) {

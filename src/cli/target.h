@@ -32,6 +32,8 @@ void select_observer(std::string_view library);
 
 struct Observed {
   int status = 0;  ///< As a shell reports it.
+  /// That ended the command, or 0.
+  int signal = 0;
   /// What each process last gave to observe::write_report, in the order in which they started.
   std::vector<std::string> reports;
 };

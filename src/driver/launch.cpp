@@ -8,6 +8,7 @@
 #include "driver/limits.h"
 #include "driver/observed.h"
 #include "driver/stream.h"
+#include "support/demangle.h"
 #include "support/error.h"
 
 namespace heddle::driver {
@@ -64,6 +65,18 @@ void submit_launch(const CUDA_KERNEL_NODE_PARAMS& request, bool is_cooperative, 
   if (are_launches_blocking() && !stream.capture) wait_for(stream);
 }
 
+std::string text_of(const Dim3& size) {
+  return fmt::format("({},{},{})", size[0], size[1], size[2]);
+}
+
+[[noreturn]] void refuse_launch(const KernelLaunch& launch, std::string_view limit,
+                                CUresult result = CUDA_ERROR_INVALID_VALUE) {
+  refuse_quietly(result,
+                 fmt::format("{} is launched with <<<{}, {}, {}>>>, but {}",
+                             demangle(launch.function->info().name), text_of(launch.grid_size),
+                             text_of(launch.block_size), launch.shared_bytes, limit));
+}
+
 }  // namespace
 
 bool read_attributes(std::span<const CUlaunchAttribute> attributes) {
@@ -84,15 +97,29 @@ bool read_attributes(std::span<const CUlaunchAttribute> attributes) {
 void check_shape(const KernelLaunch& launch) {
   const Function& function = *launch.function;
   const engine::KernelInfo& info = function.info();
-  ensure(is_within(launch.grid_size, kMaxGridSize) && is_within(launch.block_size, kMaxBlockSize));
-  ensure(volume(launch.block_size) <= std::min(info.max_block_threads, kMaxBlockThreads));
-  ensure(!info.required_block_size || launch.block_size == info.required_block_size);
-  ensure(std::cmp_less_equal(launch.shared_bytes, function.max_dynamic_shared_bytes));
-  if (launch.is_cooperative) {
-    uint64_t each = resident_blocks(function, volume(launch.block_size), launch.shared_bytes);
-    ensure(volume(launch.grid_size) <= each * kProcessorCount,
-           CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
-  }
+  const Dim3& grid = launch.grid_size;
+  const Dim3& block = launch.block_size;
+  uint32_t most_threads = std::min(info.max_block_threads, kMaxBlockThreads);
+  if (!is_within(grid, kMaxGridSize))
+    refuse_launch(launch,
+                  fmt::format("each side of a grid is from 1 to {}", text_of(kMaxGridSize)));
+  if (!is_within(block, kMaxBlockSize))
+    refuse_launch(launch,
+                  fmt::format("each side of a block is from 1 to {}", text_of(kMaxBlockSize)));
+  if (volume(block) > most_threads)
+    refuse_launch(launch, fmt::format("its blocks may have {} threads", most_threads));
+  if (info.required_block_size && block != info.required_block_size)
+    refuse_launch(launch, fmt::format("its blocks must be {}", text_of(*info.required_block_size)));
+  if (std::cmp_greater(launch.shared_bytes, function.max_dynamic_shared_bytes))
+    refuse_launch(launch, fmt::format("it may have {} bytes of dynamic shared memory, unless "
+                                      "cudaFuncSetAttribute allows more",
+                                      function.max_dynamic_shared_bytes));
+  if (!launch.is_cooperative) return;
+  uint64_t resident =
+      uint64_t{kProcessorCount} * resident_blocks(function, volume(block), launch.shared_bytes);
+  if (volume(grid) > resident)
+    refuse_launch(launch, fmt::format("only {} such blocks can run at once", resident),
+                  CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
 }
 
 KernelLaunch make_launch(const CUDA_KERNEL_NODE_PARAMS& request, bool is_cooperative) {

@@ -1,5 +1,6 @@
 #include "driver/library_call.h"
 
+#include "driver/observed.h"
 #include "driver/stream.h"
 #include "engine/device.h"
 #include "engine/memory.h"
@@ -45,6 +46,6 @@ void enqueue_library_call(engine::Queue& queue, const HostCall& call) {
 }
 
 extern "C" __attribute__((visibility("default"))) const LibraryServices heddle_library_services = {
-    engine::worker_count, is_device_memory, submit_call};
+    engine::worker_count, is_device_memory, submit_call, note_bad_range, note_library_error};
 
 }  // namespace heddle::driver

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "events/host_events.h"
+
 namespace heddle::driver {
 
 /// Host code that a stream runs in place of a kernel. A graph may run it many times.
@@ -20,6 +22,7 @@ struct LibraryCall {
 
   std::string name;
   std::vector<Stage> stages;  ///< One after another.
+  std::vector<events::Operand> operands;
 };
 
 struct LibraryServices {
@@ -28,6 +31,9 @@ struct LibraryServices {
   bool (*is_device_memory)(const void* begin, size_t bytes);
   /// Gives a CUresult.
   int (*submit)(CUstream stream, LibraryCall call);
+  /// For an observer: an argument is not device memory, and a function fails.
+  void (*note_bad_range)(const void* begin, size_t bytes);
+  void (*note_failure)(const char* function, int status);
 };
 
 /// The name under which the driver exports its LibraryServices.

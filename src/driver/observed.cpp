@@ -1,6 +1,7 @@
 #include "driver/observed.h"
 
 #include "driver/function.h"
+#include "driver/library_call.h"
 #include "driver/memory.h"
 
 namespace heddle::driver {
@@ -47,8 +48,10 @@ Work ObservedWork::describe(const Fill& fill) {
 }
 
 Work ObservedWork::describe(const HostCall& call) {
+  if (call.library == nullptr) return {.kind = Work::Kind::HostCall};
   return {.kind = Work::Kind::HostCall,
-          .task = call.library ? Work::Task::Library : Work::Task::Function};
+          .task = Work::Task::Library,
+          .operands = call.library->operands};
 }
 
 Work ObservedWork::describe(const ValueWait& /*wait*/) {
@@ -105,9 +108,23 @@ void note_free(const Block& block, const engine::Marker& last_use) {
   if (events::observer() != nullptr) events::observer()->on_free(block.begin, last_use.point());
 }
 
-void refuse_range(const void* begin, size_t bytes) {
+void note_bad_range(const void* begin, size_t bytes) {
   if (events::observer() != nullptr)
     events::observer()->on_bad_range(static_cast<const std::byte*>(begin), bytes);
+}
+
+void note_library_error(const char* function, int status) {
+  if (is_initialized && events::observer() != nullptr)
+    events::observer()->on_library_error(function, status);
+}
+
+void refuse_quietly(CUresult result, std::string_view reason) {
+  if (events::observer() != nullptr) events::observer()->on_refusal(reason);
+  throw Failure{result};
+}
+
+void refuse_range(const void* begin, size_t bytes) {
+  note_bad_range(begin, bytes);
   throw Failure{CUDA_ERROR_INVALID_VALUE};
 }
 

@@ -60,6 +60,11 @@ bool query_on_host(const engine::Marker& marker);
 void note_allocation(const Block& block);
 void note_array(const Block& block);
 void note_free(const Block& block, const engine::Marker& last_use = {});
+void note_bad_range(const void* begin, size_t bytes);
+void note_library_error(const char* function, int status);
+
+/// Ends the call with `result`. The reason is only for an observer, since a GPU's driver is silent.
+[[noreturn]] void refuse_quietly(CUresult result, std::string_view reason);
 
 /// Ends the call with CUDA_ERROR_INVALID_VALUE, because no allocation holds these bytes.
 [[noreturn]] void refuse_range(const void* begin, size_t bytes);

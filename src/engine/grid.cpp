@@ -80,7 +80,8 @@ events::GridInfo Grid::describe() const {
           .block_size = launch_.block_size,
           .dynamic_shared_bytes = launch_.dynamic_shared_bytes,
           .module_data = module.data(),
-          .waits = executable_->kernel().yields};
+          .waits = executable_->kernel().yields,
+          .is_cooperative = launch_.cooperative};
 }
 
 void Grid::run_first() {

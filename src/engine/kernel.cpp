@@ -1,4 +1,3 @@
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "engine/loaded_module.h"
 #include "engine/settings.h"
 #include "events/observer.h"
+#include "support/demangle.h"
 #include "support/environment.h"
 #include "support/log.h"
 
@@ -85,12 +85,7 @@ Kernel::Kernel(LoadedModule& module, const ptx::Kernel& source)
   }
 }
 
-std::string Kernel::display_name() const {
-  if (!info_.name.starts_with("_Z")) return info_.name;
-  std::unique_ptr<char, decltype(&std::free)> demangled(
-      abi::__cxa_demangle(info_.name.c_str(), nullptr, nullptr, nullptr), &std::free);
-  return demangled ? demangled.get() : info_.name;
-}
+std::string Kernel::display_name() const { return demangle(info_.name); }
 
 const Executable& Kernel::executable_for(LaunchFacts facts) {
   facts = worth_assuming(facts);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "events/kernel_events.h"
@@ -45,6 +46,14 @@ struct Region {
   size_t bytes() const { return row_bytes * rows * slices; }
 };
 
+/// Memory that a library's call touches.
+struct Operand {
+  Region region;
+  bool is_written = false;
+  /// The call computes with every element that it finds there.
+  bool is_used = false;
+};
+
 /// Something that a stream will do. A graph's launch is the work of its nodes, in some order.
 struct Work {
   enum class Kind : uint8_t { Launch, Copy, Fill, HostCall };
@@ -59,6 +68,8 @@ struct Work {
   /// What a host call does.
   enum class Task : uint8_t { Function, Library, AwaitValue };
   Task task = Task::Function;
+  /// Of a library's call, as far as it knows them before it runs. They last only for `on_work`.
+  std::span<const Operand> operands;
 };
 
 /// Follows one piece of work through its stream. None of its functions may throw.

@@ -57,6 +57,7 @@ struct GridInfo {
   std::byte* module_data = nullptr;
   /// Its blocks may wait for each other, and must then start in ascending order.
   bool waits = false;
+  bool is_cooperative = false;
 };
 
 /// Sees blocks one after another, each from beginning to end. It is called by one thread at a time,

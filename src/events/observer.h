@@ -19,7 +19,7 @@ namespace heddle::events {
 /// pointer that has been moved by a few times the size, rightly or not, out of other allocations.
 constexpr uint64_t isolation_gap(uint64_t size) {
   constexpr uint64_t kUnit = 64 << 10;
-  return std::min(3 * size / kUnit, uint64_t{1024}) * kUnit;
+  return std::clamp<uint64_t>(3 * size / kUnit, 1, 1024) * kUnit;
 }
 
 struct Needs {
@@ -64,11 +64,19 @@ class Observer {
   virtual void before_host_wait(WaitReason /*reason*/) {}
   virtual void after_host_wait(StreamPoint /*awaited*/, WaitReason /*reason*/) {}
 
-  /// A copy, a fill or a free is about to fail, since these bytes are not within one allocation.
+  /// The program asks how long it has taken to reach an event, which is at that point.
+  virtual void on_event_timed(StreamPoint /*point*/) {}
+
+  /// A call is about to fail, for this reason.
+  virtual void on_refusal(std::string_view /*reason*/) {}
+
+  /// A call is about to fail, since these bytes are not within one allocation.
   virtual void on_bad_range(const std::byte* /*begin*/, size_t /*bytes*/) {}
 
   /// A call that the program has made through Heddle's runtime library fails, in either API.
   virtual void on_api_error(int /*code*/, std::string_view /*name*/) {}
+  /// A function of cuBLAS, cuFFT or another of Heddle's libraries fails.
+  virtual void on_library_error(std::string_view /*function*/, int /*status*/) {}
   /// cudaGetLastError or cudaPeekAtLastError has told the calling thread of an error.
   virtual void on_error_read() {}
 

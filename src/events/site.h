@@ -29,7 +29,9 @@ enum class SiteKind : uint8_t {
   BasicBlock,     ///< The first instruction after a label or a branch.
 
   AfterBarrier,  ///< (number, threads or 0 for all)
-  AfterPoll,     ///< (address), after an access whose result may be another thread's signal.
+  /// (address), after an access whose result may be another thread's signal. Its site is the one
+  /// after the access's.
+  AfterPoll,
   /// (address, or 0 in local memory), after a Load that found kPoison. A lane's result is its
   /// taint.
   PoisonLoaded,
@@ -64,6 +66,13 @@ struct Site {
   bool is_image = false;
   /// Of a Store: it is a cp.async, which a GPU finishes later.
   bool is_async = false;
+  /// Of a Load or a Store: it is Relaxed only because it is volatile.
+  bool is_volatile = false;
+  /// Of a Load: its value is computed with or passed on, but never compared, as a flag's is.
+  /// Of a Store: its value comes from memory, and its address does not.
+  bool is_data = false;
+  /// Of a Store: its value depends on the thread's index.
+  bool is_per_thread = false;
   /// Of an Atomic: what it writes depends on what was there.
   bool combines = false;
   /// Of an AfterPoll: its loop goes on for as long as memory stays the same.

@@ -25,6 +25,7 @@ enum class Annotation : uint32_t {
   Return,
   CommitCopies,
   AwaitCopies,  ///< (how many groups may stay unfinished)
+  Computed,     ///< (value) -> the value, which now counts as a result and no longer as a copy
 };
 
 }  // namespace heddle::ir

@@ -147,13 +147,14 @@ HostStack number_of(ReturnAddresses addresses) {
 
 HostStack capture_host_stack() { return number_of(walk_stack()); }
 
-std::optional<HostStack> capture_interrupted_stack(uintptr_t instruction) {
+std::optional<HostStack> capture_interrupted_stack(uintptr_t instruction, Culprit culprit) {
   ReturnAddresses addresses = walk_stack();
   addresses.erase(addresses.begin(),
                   std::ranges::find(addresses, reinterpret_cast<void*>(instruction)));
   // Like a return address, it must lie after the instruction's first byte.
   addresses.resize(std::max<size_t>(addresses.size(), 1));
-  addresses.front() = reinterpret_cast<void*>(instruction + 1);
+  addresses.front() =
+      reinterpret_cast<void*>(instruction + (culprit == Culprit::Interrupted ? 1 : 0));
   if (!std::ranges::all_of(addresses,
                            [](void* address) { return find_place(address).has_value(); }))
     return std::nullopt;

@@ -16,9 +16,13 @@ enum class HostStack : uint32_t {};
 /// The calling thread's stack. Takes a few microseconds.
 HostStack capture_host_stack();
 
-/// For a signal handler: the stack from the interrupted instruction on. Nothing if one of Heddle's
+/// A fault interrupts the instruction that has caused it, and a trap the one after that.
+enum class Culprit : uint8_t { Interrupted, Previous };
+
+/// For a signal handler: the stack from the culprit on. Nothing if one of Heddle's
 /// libraries is among its callers.
-std::optional<HostStack> capture_interrupted_stack(uintptr_t instruction);
+std::optional<HostStack> capture_interrupted_stack(uintptr_t instruction,
+                                                   Culprit culprit = Culprit::Interrupted);
 
 /// The frames of each stack, innermost first, without those of Heddle's libraries and of kernels'
 /// stubs. The toolkit's headers are `in_library`. A frame without debug information has its

@@ -26,7 +26,4 @@ class SourceMap {
   container::CallChainTable chains_;
 };
 
-/// The name as the user wrote it, with its parameters' types.
-std::string demangle(std::string_view name);
-
 }  // namespace heddle::observe

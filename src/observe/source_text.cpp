@@ -44,6 +44,11 @@ std::string display_path(const std::string& file) {
   return !error && folder != "/" && file.starts_with(folder) ? file.substr(folder.size()) : file;
 }
 
+std::string position_of(const container::Frame& frame) {
+  std::string file = printable(display_path(frame.file));
+  return frame.line == 0 ? file : fmt::format("{}:{}", file, frame.line);
+}
+
 std::string printable(std::string_view text) {
   std::string result(text);
   std::ranges::replace(result, '\t', ' ');

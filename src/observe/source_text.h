@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "container/call_chains.h"
+
 namespace heddle::observe {
 
 /// The user's source files, each read once.
@@ -26,6 +28,9 @@ class SourceText {
 
 /// Relative to the working directory, if it is below that.
 std::string display_path(const std::string& file);
+
+/// "file:line", or the file alone if the line is unknown. Safe for a terminal.
+std::string position_of(const container::Frame& frame);
 
 /// With control characters replaced, so that they cannot command a terminal.
 std::string printable(std::string_view text);

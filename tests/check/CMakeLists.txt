@@ -3,16 +3,21 @@
 find_package(Python3 3.11 REQUIRED)
 set(flags_of_asynchronous -arch=sm_80)
 set(flags_of_features -std=c++20 -lcuda)
+set(flags_of_libraries -lcublas -lcufft -lcurand)
+set(needs_of_libraries heddle-cublas heddle-cufft heddle-curand)
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
 if(NOT EXISTS ${PROJECT_BINARY_DIR}/toolkit/include/cccl)
   list(FILTER sources EXCLUDE REGEX asynchronous)
+endif()
+if(NOT TARGET heddle-cufft)
+  list(FILTER sources EXCLUDE REGEX libraries)
 endif()
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_custom_command(
     OUTPUT ${name}
     COMMAND heddle-nvcc ${flags_of_${name}} ${source} -o ${name}
-    DEPENDS ${source} cases.h heddle-nvcc heddle-runtime
+    DEPENDS ${source} cases.h heddle-nvcc heddle-runtime ${needs_of_${name}}
     VERBATIM)
   add_custom_target(check-cases-${name} ALL DEPENDS ${name})
   add_dependencies(check-cases-${name} heddle)

@@ -94,6 +94,10 @@ class Cases(unittest.TestCase):
     def test_features(self) -> None:
         self.run_cases("features")
 
+    @unittest.skipUnless(program("libraries").exists(), "needs cuFFT: scripts/install-ducc")
+    def test_libraries(self) -> None:
+        self.run_cases("libraries")
+
     @unittest.skipUnless(program("asynchronous").exists(), "needs CCCL: scripts/install-cccl")
     def test_asynchronous(self) -> None:
         self.run_cases("asynchronous")

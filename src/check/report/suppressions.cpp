@@ -34,7 +34,10 @@ bool matches_whole(std::string_view pattern, std::string_view text) {
 bool matches_function(std::string_view pattern, std::string_view name) {
   std::string_view bare = name.substr(0, name.find_first_of("<(", 1));
   bare.remove_prefix(bare.rfind(' ') + 1);
-  return !name.empty() && (matches_whole(pattern, name) || matches_whole(pattern, bare));
+  std::string_view rest = name.substr(bare.data() - name.data());
+  return !name.empty() &&
+         std::ranges::any_of(std::array{name, bare, rest, rest.substr(0, rest.rfind('('))},
+                             [&](std::string_view text) { return matches_whole(pattern, text); });
 }
 
 /// With or without its line, and without any number of its folders.

@@ -10,14 +10,10 @@ namespace heddle::check {
 namespace {
 
 using container::Frame;
+using observe::position_of;
 using observe::printable;
 
 constexpr size_t kMostCallers = 3;
-
-std::string position_of(const Frame& frame) {
-  std::string file = printable(observe::display_path(frame.file));
-  return frame.line == 0 ? file : fmt::format("{}:{}", file, frame.line);
-}
 
 std::string format_location(const Location& location, std::string_view headline,
                             observe::SourceText& source) {

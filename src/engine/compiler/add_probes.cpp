@@ -156,6 +156,8 @@ struct Anchor {
   WeakTrackingVH address;
   WeakTrackingVH object;
   unsigned alignment = 1;
+  /// The loop into which the back end expands a copy has no source line of its own.
+  uint32_t ptx_line = 0;
 };
 
 class FunctionProber {
@@ -173,7 +175,7 @@ class FunctionProber {
       if (Value* pointer = pointer_of(*instruction)) {
         if (CallInst* anchor = find_anchor(pointer))
           anchors_[instruction] = {anchor->getArgOperand(2), anchor->getArgOperand(3),
-                                   ir::constant_argument(*anchor, 4)};
+                                   ir::constant_argument(*anchor, 4), line_of(*anchor)};
       }
     }
     erase_if(instructions,
@@ -193,7 +195,9 @@ class FunctionProber {
         probe_meeting(cast<CallInst>(*instruction), *builtin);
       }
     }
-    if (is_checking_) track_undefined_values(function_, announcements_, sites_);
+    if (!is_checking_) return;
+    describe_values(function_, announcements_, sites_);
+    track_undefined_values(function_, announcements_, sites_);
   }
 
  private:
@@ -208,6 +212,7 @@ class FunctionProber {
     Value* first = instruction.getOperand(2);
     builder_.SetInsertPoint(&instruction);
     if (is_checking_) probe_annotation(instruction, *annotation);
+    if (annotation == Annotation::Computed) first = builder_.CreateAdd(first, builder_.getInt64(0));
     instruction.replaceAllUsesWith(first);
     instruction.eraseFromParent();
     return true;
@@ -219,7 +224,8 @@ class FunctionProber {
                    builder_.CreateIsNotNull(call.getOperand(2)));
     };
     switch (annotation) {
-      case Annotation::Anchor: break;
+      case Annotation::Anchor:
+      case Annotation::Computed: break;
       case Annotation::LocalOverrun: probe_overrun(SiteKind::LocalOverrun); break;
       case Annotation::InnerOverrun: probe_overrun(SiteKind::InnerOverrun); break;
       case Annotation::Return: sites_.probe(builder_, {SiteKind::Return}); break;
@@ -267,6 +273,7 @@ class FunctionProber {
                      line, {"tex", "tld4", "txq", "suld", "sust", "sured", "suq", "mov"}),
                  .is_async = isa<StoreInst>(access) && lines_.has_opcode(line, {"cp"}) &&
                              !lines_.has_modifier(line, ".bulk"),
+                 .is_volatile = lines_.has_modifier(line, ".volatile"),
                  .combines = update == nullptr || update->getOperation() != AtomicRMWInst::Xchg};
     bool reads_descriptor = site.is_image && (access.hasMetadata(LLVMContext::MD_invariant_load) ||
                                               lines_.has_opcode(line, {"mov"}));
@@ -281,6 +288,7 @@ class FunctionProber {
     bool may_acquire = site.order != Order::Plain && !access.use_empty();
     if (site.order == Order::Plain && guesses_.contains(&access)) site.order = Order::Relaxed;
     Anchor anchor = anchors_.lookup(&access);
+    site.ptx_line = anchor.ptx_line;
     if (anchor.alignment > site.size) probe_alignment(site, anchor);
     SmallVector<Value*> operands = {address,
                                     anchor.object ? static_cast<Value*>(anchor.object) : address};

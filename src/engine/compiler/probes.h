@@ -18,7 +18,7 @@ class SiteTable {
                         llvm::ArrayRef<llvm::Value*> operands = {},
                         llvm::Value* condition = nullptr);
 
-  const events::Site& operator[](uint32_t index) const { return sites_[index]; }
+  events::Site& operator[](uint32_t index) { return sites_[index]; }
   std::vector<events::Site> take() { return std::move(sites_); }
 
  private:
@@ -27,6 +27,10 @@ class SiteTable {
 
 /// The call that announces each access and each warp operation; null for a load of local memory.
 using Announcements = llvm::DenseMap<llvm::Instruction*, llvm::CallInst*>;
+
+/// Sets `is_data` and `is_per_thread` in the sites of loads and stores.
+void describe_values(llvm::Function& function, const Announcements& announcements,
+                     SiteTable& sites);
 
 /// Follows the values that a function loads from unwritten memory, or shuffles from absent lanes,
 /// and probes where they are used: in a branch, an address, an atomic, a vote, or a result that is

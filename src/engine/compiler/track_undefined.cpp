@@ -4,6 +4,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "engine/compiler/choices.h"
 #include "engine/compiler/probes.h"
 
 namespace heddle::engine {
@@ -53,6 +54,8 @@ class UndefinedValues {
       : function_(function),
         announcements_(announcements),
         sites_(sites),
+        dominators_(function),
+        choices_(find_choices(function, dominators_)),
         builder_(function.getContext()) {}
 
   void run() {
@@ -68,7 +71,9 @@ class UndefinedValues {
       for (auto [value, block] : zip(phi->incoming_values(), phi->blocks())) {
         builder_.SetInsertPoint(block->getTerminator());
         int known = shadow->getBasicBlockIndex(block);
-        shadow->addIncoming(known >= 0 ? shadow->getIncomingValue(known) : shadow_of(value), block);
+        shadow->addIncoming(
+            known >= 0 ? shadow->getIncomingValue(known) : shadow_on_edge(*phi, value, block),
+            block);
       }
     }
   }
@@ -93,6 +98,12 @@ class UndefinedValues {
     return !instruction.getType()->isVoidTy() && !instruction.mayReadOrWriteMemory();
   }
 
+  /// Null unless it is the branch of a choice, which is no use of its condition: what it chooses is
+  /// undefined instead.
+  BasicBlock* join_of(Instruction& instruction) const {
+    return instruction.isTerminator() ? choices_.lookup(instruction.getParent()) : nullptr;
+  }
+
   void find_suspects(ArrayRef<Instruction*> all) {
     SmallVector<Instruction*> pending(make_filter_range(all, [&](Instruction* instruction) {
       return source_load(*instruction) != nullptr || ir::is_call_of(*instruction, Builtin::Shuffle);
@@ -101,7 +112,12 @@ class UndefinedValues {
       Instruction* suspect = pending.pop_back_val();
       if (!suspects_.insert(suspect).second) continue;
       for (User* user : suspect->users()) {
-        if (propagates(*cast<Instruction>(user))) pending.push_back(cast<Instruction>(user));
+        auto& next = cast<Instruction>(*user);
+        if (propagates(next)) pending.push_back(&next);
+        if (BasicBlock* join = join_of(next)) {
+          suspect_choices_[join].push_back(&next);
+          append_range(pending, make_pointer_range(join->phis()));
+        }
       }
     }
   }
@@ -113,6 +129,17 @@ class UndefinedValues {
     return builder_.CreateOr(
         shadow.value,
         builder_.CreateBinaryIntrinsic(Intrinsic::umin, shadow.value, builder_.getInt32(1)));
+  }
+
+  Value* shadow_on_edge(PHINode& phi, Value* value, BasicBlock* from) {
+    Value* shadow = shadow_of(value);
+    if (phi.hasConstantValue() != nullptr) return shadow;
+    for (Instruction* branch : suspect_choices_.lookup(phi.getParent())) {
+      if (dominators_.dominates(branch->getParent(), from) &&
+          dominators_.isReachableFromEntry(from))
+        shadow = either(shadow, shadow_of(branch->getOperand(0)));
+    }
+    return shadow;
   }
 
   Value* either(Value* a, Value* b) {
@@ -131,7 +158,7 @@ class UndefinedValues {
   }
 
   void visit(Instruction& instruction) {
-    if (!propagates(instruction)) probe_uses(instruction);
+    if (!propagates(instruction) && join_of(instruction) == nullptr) probe_uses(instruction);
     if (!suspects_.contains(&instruction)) return;
     builder_.SetInsertPoint(&instruction);
     Shadow shadow;
@@ -265,6 +292,10 @@ class UndefinedValues {
   Function& function_;
   const Announcements& announcements_;
   SiteTable& sites_;
+  DominatorTree dominators_;
+  DenseMap<BasicBlock*, BasicBlock*> choices_;
+  /// By the block where their arms meet: the choices whose conditions are suspect.
+  DenseMap<BasicBlock*, SmallVector<Instruction*, 1>> suspect_choices_;
   IRBuilder<> builder_;
   SmallPtrSet<Instruction*, 32> suspects_;
   DenseMap<Value*, Shadow> shadows_;

@@ -3,8 +3,11 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libs/common/entry.h"
 #include "runtime/driver_library.h"
+#include "support/environment.h"
 
 namespace heddle::libs {
 namespace {
@@ -41,15 +44,52 @@ bool is_device_memory(const void* begin, size_t bytes) {
 void check_device_memory(const void* begin, size_t bytes) {
   if (is_device_memory(begin, bytes)) return;
   ensure(begin != nullptr);
+  services().note_bad_range(begin, bytes);
   fail(kLibrary.execution_failed,
        is_device_memory(begin, 1)
            ? fmt::format("an argument of {} bytes runs past the end of its allocation", bytes)
            : "an argument does not point to device memory");
 }
 
-void submit(CUstream stream, std::vector<Stage> stages) {
+void submit(CUstream stream, std::vector<Stage> stages, std::vector<events::Operand> operands) {
   enter_context();
-  check(services().submit(stream, {std::string(current_function()), std::move(stages)}));
+  check(services().submit(
+      stream, {std::string(current_function()), std::move(stages), std::move(operands)}));
+}
+
+void note_failure(int status) {
+  static const bool is_observed = environment_text("HEDDLE_OBSERVER").has_value();
+  if (is_observed && runtime::driver_library().is_heddle)
+    services().note_failure(std::string(current_function()).c_str(), status);
+}
+
+std::optional<events::Region> region_of(void* begin, int64_t element_bytes,
+                                        std::vector<Axis> axes) {
+  auto* first = static_cast<std::byte*>(begin);
+  for (Axis& axis : axes) {
+    if (axis.step < 0) first += (axis.length - 1) * axis.step;
+    axis.step = std::abs(axis.step);
+  }
+  std::ranges::sort(axes, {}, &Axis::step);
+  std::vector<Axis> merged = {{element_bytes, 1}};
+  for (auto [length, step] : axes) {
+    if (length == 1 || step == 0) continue;
+    int64_t inner_bytes = merged.back().length * merged.back().step;
+    if (step < inner_bytes) return std::nullopt;
+    if (step == inner_bytes) {
+      merged.back().length *= length;
+    } else {
+      merged.push_back({length, step});
+    }
+  }
+  if (merged.size() > 3) return std::nullopt;
+  merged.resize(3, {1, 0});
+  return events::Region{.begin = first,
+                        .row_bytes = static_cast<size_t>(merged[0].length),
+                        .rows = static_cast<size_t>(merged[1].length),
+                        .slices = static_cast<size_t>(merged[2].length),
+                        .row_pitch = static_cast<size_t>(merged[1].step),
+                        .slice_pitch = static_cast<size_t>(merged[2].step)};
 }
 
 void synchronize(CUstream stream) { check(cuStreamSynchronize(stream)); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "driver/library_call.h"
@@ -25,8 +26,20 @@ bool is_device_memory(const void* begin, size_t bytes);
 /// Ends the call with a message unless the bytes lie in one allocation of device memory.
 void check_device_memory(const void* begin, size_t bytes);
 
-/// Queues the stages in the stream, or captures them.
-void submit(CUstream stream, std::vector<Stage> stages);
+/// Queues the stages in the stream, or captures them. The operands are for `heddle check`.
+void submit(CUstream stream, std::vector<Stage> stages, std::vector<events::Operand> operands);
+
+/// Tells an observer, if there is one, that the current function fails.
+void note_failure(int status);
+
+/// An axis of an array, with its step in bytes.
+struct Axis {
+  int64_t length;
+  int64_t step;
+};
+
+/// The array as rows and slices. Nothing if it has more axes than those, or if they interleave.
+std::optional<events::Region> region_of(void* begin, int64_t element_bytes, std::vector<Axis> axes);
 
 void synchronize(CUstream stream);
 

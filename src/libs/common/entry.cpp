@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "libs/common/device.h"
 #include "runtime/driver_library.h"
 #include "support/log.h"
 
@@ -90,6 +91,7 @@ int run_function(const char* name, void (*body)(void*), void* state) noexcept tr
   body(state);
   return 0;
 } catch (const Failure& failure) {
+  note_failure(failure.status);
   return failure.status;
 } catch (const std::bad_alloc&) {
   return kLibrary.out_of_memory;

@@ -24,6 +24,16 @@ std::string in_lower_case(std::string_view name) {
   return lower;
 }
 
+/// In the general products and in axpy, an operand counts unless the factor before it is zero. The
+/// other routines skip parts of their matrices, or only copy.
+Use use_of(const Task& task, size_t index) {
+  std::string_view stem = std::string_view(task.routine).substr(1);
+  if (stem != "gemm" && stem != "gemv" && stem != "axpy") return Use::Unknown;
+  while (!std::holds_alternative<Factor>(task.arguments[index])) --index;
+  const auto& factor = std::get<Factor>(task.arguments[index]);
+  return factor.on_device != nullptr || factor.is_known_zero() ? Use::Unknown : Use::Whole;
+}
+
 }  // namespace
 
 char flag(Op op) { return letter_at("NTC", op); }
@@ -58,7 +68,32 @@ Factor Call::factor(Scalar scalar) const {
   return {.type = scalar.type, .on_device = scalar.address};
 }
 
-void Call::check(const Data& data, int64_t count, int64_t batch) const {
+void Call::check(const Data& data, int64_t count, int64_t batch) {
+  check(Vector{data, 1, count}, batch);
+}
+
+void Call::check(const Matrix& matrix, int64_t batch, Use use) {
+  check_span(matrix.data, matrix.span(), batch);
+  note_operand(matrix.data, {{matrix.rows.value, 1}, {matrix.columns.value, matrix.leading}}, batch,
+               use);
+}
+
+void Call::check(const Vector& vector, int64_t batch, Use use) {
+  check_span(vector.data, vector.span(), batch);
+  note_operand(vector.data, {{vector.size.value, std::abs(vector.step)}}, batch, use);
+}
+
+void Call::note_operand(const Data& data, std::vector<Axis> axes, int64_t batch, Use use) {
+  axes.push_back({batch, data.batch_stride});
+  if (data.is_list || allows_host_memory_ || std::ranges::count(axes, 0, &Axis::length) != 0)
+    return;
+  auto bytes = static_cast<int64_t>(size_of(data.type));
+  for (Axis& axis : axes) axis.step = axis.length == 1 ? 0 : axis.step * bytes;
+  if (std::optional<events::Region> region = region_of(data.address, bytes, std::move(axes)))
+    operands_.push_back({*region, data.is_output, use == Use::Whole});
+}
+
+void Call::check_span(const Data& data, int64_t count, int64_t batch) const {
   if (count == 0 || batch == 0) return;
   ensure(data.address != nullptr);
   if (allows_host_memory_) return;
@@ -101,7 +136,15 @@ void Call::add(Task task) {
     return array.first.is_output && array.second == 0;
   };
   if (task.batch == 0 || std::ranges::any_of(arrays, is_empty_output)) return;
-  for (const auto& [data, count] : arrays) check(data, count, task.batch);
+  for (size_t i = 0; i < task.arguments.size(); ++i) {
+    const Argument& argument = task.arguments[i];
+    if (const auto* matrix = std::get_if<Matrix>(&argument))
+      check(*matrix, task.batch, use_of(task, i));
+    if (const auto* vector = std::get_if<Vector>(&argument))
+      check(*vector, task.batch, use_of(task, i));
+    if (const auto* packed = std::get_if<Packed>(&argument))
+      check(packed->data, packed->span(), task.batch);
+  }
   add(cut_into_tiles(std::move(task)));
 }
 
@@ -117,7 +160,7 @@ void Call::add_ranges(int64_t count, double cost, std::function<void(int64_t, in
 
 void Call::finish() {
   if (stages_.empty()) return;
-  submit(stream_, std::move(stages_));
+  submit(stream_, std::move(stages_), std::move(operands_));
   if (must_wait_) synchronize(stream_);
 }
 

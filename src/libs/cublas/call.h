@@ -38,6 +38,9 @@ inline Matrix before(Op op, Data data, int64_t leading, Size rows, Size columns)
 /// A BLAS routine's arguments, in its order.
 using Argument = std::variant<char, Size, Factor, Matrix, Vector, Packed>;
 
+/// Whether the call computes with all that it finds in an operand, which must then be defined.
+enum class Use : uint8_t { Unknown, Whole };
+
 /// A routine and how to run it.
 struct Task {
   std::string routine;
@@ -60,8 +63,10 @@ class Call {
 
   Factor factor(Scalar scalar) const;
 
-  /// Checks that each array of the batch has `count` elements, as far as that can be known yet.
-  void check(const Data& data, int64_t count, int64_t batch = 1) const;
+  /// Checks that each array of the batch has its elements, as far as that can be known yet.
+  void check(const Data& data, int64_t count, int64_t batch = 1);
+  void check(const Matrix& matrix, int64_t batch = 1, Use use = Use::Unknown);
+  void check(const Vector& vector, int64_t batch = 1, Use use = Use::Unknown);
 
   /// Checks where a result goes. If that is the host, the call will wait for its work.
   void check_result(const Data& result, int64_t count = 1);
@@ -83,12 +88,17 @@ class Call {
   void finish();
 
  private:
+  void check_span(const Data& data, int64_t count, int64_t batch) const;
+  /// Steps count elements.
+  void note_operand(const Data& data, std::vector<Axis> axes, int64_t batch, Use use);
+
   std::string name_;
   CUstream stream_ = nullptr;
   bool has_host_scalars_ = true;
   bool allows_host_memory_ = false;
   bool must_wait_ = false;
   std::vector<Stage> stages_;
+  std::vector<events::Operand> operands_;
 };
 
 /// How many workers are worth waking for work of this cost.

@@ -47,7 +47,7 @@ struct Term {
 /// Sets each element of `c` to `make<T>()(row, column)`.
 template <class Make>
 void fill(Call& call, const Matrix& c, int64_t height, Make make) {
-  call.check(c.data, c.span());
+  call.check(c);
   int64_t m = c.rows.value;
   int64_t n = c.columns.value;
   call.add_ranges(divide_up(n, kSide), static_cast<double>(m * kSide),
@@ -77,7 +77,7 @@ void geam(Call& call, Op op_a, Op op_b, int64_t m, int64_t n, Scalar alpha, Data
     bool is_in_order = flag(op) == 'N' && leading == ldc;
     if (checked.factor.is_known_zero()) return checked;
     ensure(data.address != c.address || is_in_order || span == 0);
-    call.check(data, span);
+    call.check(checked.matrix);
     return checked;
   };
   Term left = term(op_a, alpha, a, lda);
@@ -93,9 +93,9 @@ void dgmm(Call& call, Side side, int64_t m, int64_t n, Data a, int64_t lda, Data
           Data c, int64_t ldc) {
   bool scales_rows = flag(side) == 'L';
   Vector diagonal = {x, incx, scales_rows ? m : n};
-  int64_t span = Matrix{a, lda, m, n}.span();
-  call.check(a, span);
-  call.check(x, span == 0 ? 0 : diagonal.span());
+  Matrix matrix = {a, lda, m, n};
+  call.check(matrix);
+  if (matrix.span() != 0) call.check(diagonal);
   fill(call, {c, ldc, m, n}, m, [=]<class T> {
     const T* elements = reinterpret_cast<const T*>(a.address);
     const T* factors = reinterpret_cast<const T*>(x.at(diagonal.offset_of(0, 1)));

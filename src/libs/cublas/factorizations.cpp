@@ -10,7 +10,7 @@ namespace {
 
 /// A checked batch of matrices.
 struct Batch {
-  Batch(const Call& call, Data list, int leading_size, int rows, int columns, int count)
+  Batch(Call& call, Data list, int leading_size, int rows, int columns, int count)
       : data(list), leading(leading_size), span(Matrix{list, leading_size, rows, columns}.span()) {
     ensure(count >= 0);
     call.check(data, span, count);

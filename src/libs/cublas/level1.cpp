@@ -68,8 +68,8 @@ void rot(Call& call, int64_t n, Data x, int64_t incx, Data y, int64_t incy, Scal
 
 void rotm(Call& call, int64_t n, Data x, int64_t incx, Data y, int64_t incy, Data parameters) {
   if (n <= 0) return;
-  call.check(x, Vector{x, incx, n}.span());
-  call.check(y, Vector{y, incy, n}.span());
+  call.check(Vector{x, incx, n});
+  call.check(Vector{y, incy, n});
   ensure(parameters.address != nullptr);
   std::vector<std::byte> copied;
   if (call.has_host_scalars()) {

@@ -21,8 +21,8 @@ double area(int64_t m, int64_t n) { return static_cast<double>(m) * static_cast<
 /// BLAS has no complex syr2, and OpenBLAS's own reads the wrong elements with a negative step.
 void update_symmetric(Call& call, bool is_lower, Factor alpha, Vector x, Vector y, Matrix a) {
   int64_t n = a.columns.value;
-  call.check(a.data, a.span());
-  for (const Vector& each : {x, y}) call.check(each.data, each.span());
+  call.check(a);
+  for (const Vector& each : {x, y}) call.check(each);
   call.add_ranges(n, static_cast<double>(n), [=](int64_t first, int64_t end) {
     with_working_type(a.data.type, [&]<class T> {
       auto at = [](const Vector& vector, int64_t i) {

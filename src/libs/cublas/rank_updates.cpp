@@ -72,7 +72,7 @@ void update(Call& call, Fill fill, Op op, int64_t n, int64_t k, Factor alpha, Da
                  {c, ldc, n, n},
                  Routine(named(c, "gemm"))};
   for (const Matrix& matrix : {work.a, work.b, work.c}) to_int(matrix.leading), matrix.span();
-  for (const Matrix& matrix : {work.a, work.b, work.c}) call.check(matrix.data, matrix.span());
+  for (const Matrix& matrix : {work.a, work.b, work.c}) call.check(matrix);
   size_t panels = divide_up(n, kPanelWidth);
   call.add(Stage{panels, [=](size_t piece) {
                    size_t panel = work.is_lower ? piece : panels - 1 - piece;  // The tallest first.

@@ -32,7 +32,7 @@ void reduce(Call& call, std::initializer_list<Vector> operands, Data result,
             std::function<Number(const Partials&)> combine) {
   for (const Vector& vector : operands) {
     to_int(vector.step);
-    call.check(vector.data, vector.span());
+    call.check(vector, 1, Use::Whole);
   }
   call.check_result(result);
   int64_t n = operands.begin()->size.value;

@@ -52,6 +52,21 @@ int64_t span_bytes(const Array& array, int64_t element_bytes) {
   return multiply_add(elements, element_bytes);
 }
 
+std::vector<events::Operand> operands_of(const Transform& transform) {
+  std::vector<events::Operand> operands;
+  for (bool is_input : {true, false}) {
+    const Array& array = is_input ? transform.in : transform.out;
+    int64_t bytes = element_bytes(transform, is_input);
+    std::vector<Axis> axes;
+    axes.reserve(array.shape.size());
+    for (size_t axis = 0; axis < array.shape.size(); ++axis)
+      axes.push_back({static_cast<int64_t>(array.shape[axis]), array.strides[axis] * bytes});
+    if (std::optional<events::Region> region = region_of(array.data, bytes, std::move(axes)))
+      operands.push_back({*region, !is_input, is_input});
+  }
+  return operands;
+}
+
 /// Axis 0 is the batch.
 Array lay_out(void* data, int64_t batch, const std::vector<int64_t>& shape, const Layout& layout) {
   Array array = {data, {static_cast<size_t>(batch)}, std::vector<ptrdiff_t>(shape.size() + 1)};
@@ -170,6 +185,7 @@ void execute(Plan& plan, void* in, void* out, bool is_forward) {
   check_device_memory(in, input_bytes);
   check_device_memory(out, span_bytes(whole.out, element_bytes(whole, false)));
 
+  std::vector<events::Operand> operands = operands_of(whole);
   std::vector<Stage> stages;
   if (in == out && !lines_coincide(whole)) {
     whole.in.data = reserve_scratch(plan, input_bytes);
@@ -185,7 +201,7 @@ void execute(Plan& plan, void* in, void* out, bool is_forward) {
   }
   // The scratch memory lives as long as the work does, in a stream or in a graph.
   if (plan.scratch) stages.push_back({0, [kept = plan.scratch](size_t) {}});
-  submit(plan.stream, std::move(stages));
+  submit(plan.stream, std::move(stages), std::move(operands));
 }
 
 }  // namespace heddle::libs::fft

@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "cc/mark_returns.h"
 #include "ir/probe.h"
 
 namespace heddle::observe {
@@ -23,26 +24,6 @@ using ir::Annotation;
 constexpr uint64_t kSpareBytes = 16;
 
 constexpr StringLiteral kInnerSubscript = "heddle.inner_subscript";
-
-/// Clang leaves a scope that has clean-ups by storing the number of the destination. That of
-/// `return` is 1.
-bool is_return_statement(BranchInst& branch) {
-  if (branch.isConditional()) return false;
-  Value* slot = nullptr;
-  if (branch.getPrevNode() != nullptr &&
-      match(branch.getPrevNode(), m_Store(m_One(), m_Value(slot)))) {
-    bool is_destination = isa<AllocaInst>(slot) && none_of(slot->users(), IsaPred<CallInst>) &&
-                          all_of(slot->users(), [](User* user) {
-                            return isa<StoreInst>(user)
-                                       ? isa<Constant>(user->getOperand(0))
-                                       : all_of(user->users(), IsaPred<SwitchInst>);
-                          });
-    if (is_destination) return true;
-  }
-  // Without clean-ups it goes straight to the end. So does a loop, but after its variable's.
-  return all_of(*branch.getSuccessor(0), IsaPred<LoadInst, ReturnInst>) &&
-         none_of(*branch.getParent(), IsaPred<LifetimeIntrinsic>);
-}
 
 struct Access {
   Use* pointer;
@@ -224,10 +205,12 @@ Value* annotate(IRBuilderBase& builder, Annotation annotation, ArrayRef<Value*> 
 }
 
 void annotate_returns(Function& function) {
+  // In bitcode from before the marks, any exit may be a return.
+  bool has_marks = function.getParent()->getNamedMetadata(cc::kReturnMark) != nullptr;
   for (BasicBlock& block : function) {
-    auto* branch = dyn_cast<BranchInst>(block.getTerminator());
-    if (branch == nullptr || !is_return_statement(*branch)) continue;
-    IRBuilder<> builder(branch);
+    Instruction* last = block.getTerminator();
+    if (has_marks ? !last->hasMetadata(cc::kReturnMark) : !isa<ReturnInst>(last)) continue;
+    IRBuilder<> builder(last);
     annotate(builder, Annotation::Return);
   }
 }
@@ -312,6 +295,29 @@ void annotate_inner_bounds(Function& function) {
       if (!match(is_outside, m_Zero()))
         annotate(builder, Annotation::InnerOverrun, {is_outside, index, builder.getInt64(length)});
     }
+  }
+}
+
+void annotate_printed_values(Function& function) {
+  const Function* print = function.getParent()->getFunction("vprintf");
+  if (print == nullptr) return;
+  SmallPtrSet<const Value*, 4> buffers;
+  for (const User* user : print->users()) {
+    if (const auto* call = dyn_cast<CallInst>(user))
+      buffers.insert(getUnderlyingObject(call->getArgOperand(1)));
+  }
+  for (Instruction& instruction : instructions(function)) {
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    if (store == nullptr || !buffers.contains(getUnderlyingObject(store->getPointerOperand())))
+      continue;
+    Value* value = store->getValueOperand();
+    if (isa<Constant>(value) || value->getType()->isPointerTy()) continue;
+    IRBuilder<> builder(store);
+    Type* bits = builder.getIntNTy(value->getType()->getPrimitiveSizeInBits());
+    if (bits->getIntegerBitWidth() > 64) continue;
+    Value* computed = annotate(builder, Annotation::Computed, builder.CreateBitCast(value, bits));
+    store->setOperand(0,
+                      builder.CreateBitCast(builder.CreateTrunc(computed, bits), value->getType()));
   }
 }
 

@@ -37,6 +37,9 @@ void mark_inner_subscripts(llvm::Function& function);
 /// Tests the marked subscripts that lead straight to an access.
 void annotate_inner_bounds(llvm::Function& function);
 
+/// Makes printing a value count as using it. It reaches printf through memory, like a copy.
+void annotate_printed_values(llvm::Function& function);
+
 /// Marks where a thread commits its cp.async copies or waits for them, which lifts to nothing.
 void annotate_async_copies(llvm::Function& function);
 

@@ -8,6 +8,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "cc/align_objects.h"
 #include "cc/line_tables.h"
 #include "cc/machine.h"
 #include "ir/cold_path.h"
@@ -113,9 +114,11 @@ void prepare_for_checking(Module& module, TargetMachine& machine) {
   for_each_function("annotate-unrolled-overruns", annotate_certain_overruns);
   run_llvm("promote-arrays", kTidy + ",function(adce)");
   for_each_function("annotate-inner-bounds", annotate_inner_bounds);
+  for_each_function("annotate-printed-values", annotate_printed_values);
   for_each_function("annotate-async-copies", annotate_async_copies);
   run_llvm("infer-spaces",
            "function(infer-address-spaces,lower-constant-intrinsics,adce),globaldce");
+  run("align-objects", [&] { cc::align_objects(module); });
   for_each_function("annotate-local-bounds",
                     [](Function& function) { annotate_local_bounds(function, Indices::All); });
   for_each_function("annotate-anchors", annotate_anchors);

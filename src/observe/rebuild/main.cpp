@@ -40,7 +40,8 @@ std::string rebuild(const Flavor& flavor, std::string_view bytes) {
   auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "bitcode"), context);
   if (!module) throw UserError("cannot read the bitcode: {}", toString(module.takeError()));
 
-  cc::initialize_llvm();
+  // A load must not move into the branch that alone uses it.
+  cc::initialize_llvm({"-disable-machine-sink"});
   cc::LoweredModule lowered = flavor.lower(**module, section->target);
   return container::write_container({{Kind::Ptx, section->target, lowered.ptx},
                                      {Kind::CallChains, section->target, lowered.call_chains}});

@@ -6,6 +6,7 @@
 #include "observe/source_map.h"
 #include "profile/merge_accesses.h"
 #include "profile/mnemonic.h"
+#include "support/demangle.h"
 
 namespace heddle::profile {
 namespace {
@@ -173,7 +174,7 @@ class Planner {
 }  // namespace
 
 KernelPlan::KernelPlan(const events::KernelCode& code)
-    : name(observe::demangle(code.kernel->name)),
+    : name(demangle(code.kernel->name)),
       static_shared_bytes(code.kernel->static_shared_size),
       local_bytes(code.kernel->local_size) {
   Planner planner(code, *this);
