@@ -14,6 +14,12 @@ namespace {
 
 using namespace clang;
 
+bool ends_in_return(const Stmt& statement) {
+  const auto* scope = dyn_cast<CompoundStmt>(&statement);
+  if (scope == nullptr) return isa<ReturnStmt>(statement);
+  return !scope->body_empty() && ends_in_return(*scope->body_back());
+}
+
 class ReturnMarker : public ASTConsumer {
  public:
   explicit ReturnMarker(CodeGenerator& generator) : generator_(generator) {}
@@ -21,8 +27,12 @@ class ReturnMarker : public ASTConsumer {
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for_each_device_statement(group, [&](FunctionDecl& function, Stmt& statement) {
       const auto* body = dyn_cast<CompoundStmt>(function.getBody());
-      if (isa<ReturnStmt>(statement) && body != nullptr && body->body_back() != &statement)
+      if (body == nullptr || &statement == body || &statement == body->body_back()) return;
+      if (isa<ReturnStmt>(statement))
         returns_[function.getCanonicalDecl()].push_back(statement.getBeginLoc());
+      // The jump merges with the scope's clean-ups, which are at its closing brace.
+      if (isa<CompoundStmt>(statement) && ends_in_return(statement))
+        returns_[function.getCanonicalDecl()].push_back(statement.getEndLoc());
     });
     return true;
   }
@@ -35,22 +45,29 @@ class ReturnMarker : public ASTConsumer {
       const Decl* source = generator_.GetDeclForMangledName(function.getName());
       if (source == nullptr) continue;
       for (SourceLocation place : returns_.lookup(source->getCanonicalDecl())) {
-        // Within a macro, Clang gives an instruction one of these places.
         const SourceManager& files = context.getSourceManager();
-        mark(function, files.getPresumedLoc(place));
-        mark(function, files.getPresumedLoc(files.getFileLoc(place)));
+        if (place.isFileID()) {
+          mark(function, files.getPresumedLoc(place), kReturnMark);
+          continue;
+        }
+        // Clang gives each instruction of a macro one of these places.
+        mark(function, files.getPresumedLoc(place), kPossibleReturnMark);
+        mark(function, files.getPresumedLoc(files.getFileLoc(place)), kPossibleReturnMark);
       }
     }
   }
 
  private:
-  static void mark(llvm::Function& function, PresumedLoc place) {
+  static void mark(llvm::Function& function, PresumedLoc place, const char* kind) {
+    auto is_there = [&](const llvm::Instruction& instruction) {
+      const llvm::DebugLoc& location = instruction.getDebugLoc();
+      return location && place.isValid() && location.getLine() == place.getLine() &&
+             location.getCol() == place.getColumn();
+    };
     for (llvm::BasicBlock& block : function) {
       llvm::Instruction* last = block.getTerminator();
-      const llvm::DILocation* location = last != nullptr ? last->getDebugLoc().get() : nullptr;
-      if (location != nullptr && last->getNumSuccessors() < 2 && place.isValid() &&
-          location->getLine() == place.getLine() && location->getColumn() == place.getColumn())
-        last->setMetadata(kReturnMark, llvm::MDNode::get(function.getContext(), {}));
+      if (last != nullptr && last->getNumSuccessors() < 2 && llvm::any_of(block, is_there))
+        last->setMetadata(kind, llvm::MDNode::get(function.getContext(), {}));
     }
   }
 

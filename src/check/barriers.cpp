@@ -16,7 +16,7 @@ constexpr std::string_view kMaskAdvice =
 
 void BarrierChecker::begin_block() {
   for (Warp& warp : warps_) {
-    warp.at_barrier = warp.returned = 0;
+    warp.at_barrier = warp.returned = warp.left_kernel = 0;
     warp.open.clear();
     warp.missed.clear();
   }
@@ -26,6 +26,7 @@ void BarrierChecker::begin_block() {
 
 void BarrierChecker::note_return(const WarpEvent& event) {
   warps_[event.warp].returned |= event.lanes;
+  if (event.operand(0, first_lane(event.lanes)) != 0) warps_[event.warp].left_kernel |= event.lanes;
   return_site_ = event.site;
 }
 

@@ -14,13 +14,16 @@ class BarrierChecker {
   void begin_block();
 
   /// For every event but Return.
-  void note_activity(const WarpEvent& event) { warps_[event.warp].returned &= ~event.lanes; }
+  void note_activity(const WarpEvent& event) {
+    Warp& warp = warps_[event.warp];
+    warp.returned &= ~event.lanes | warp.left_kernel;
+  }
   void note_return(const WarpEvent& event);
 
-  /// For barriers of the whole block. `pass` gives true for the first warp to leave one.
   /// For an atomic, which may be a grid's barrier.
   void check_grid_barrier(const WarpEvent& event);
 
+  /// For barriers of the whole block. `pass` gives true for the first warp to leave one.
   void arrive(const WarpEvent& event);
   bool pass(const WarpEvent& event);
 
@@ -47,6 +50,8 @@ class BarrierChecker {
   struct Warp {
     uint32_t at_barrier = 0;
     uint32_t returned = 0;
+    /// Those of `returned` that have only destructors left to run.
+    uint32_t left_kernel = 0;
     std::vector<Meeting> open;
     /// Those that went ahead without some members, who may yet turn out to have returned.
     std::vector<Meeting> missed;

@@ -22,7 +22,12 @@ Dim3 position_in(const Dim3& extent, uint64_t index) {
 }
 
 Location CheckedGrid::locate(uint32_t site, std::string note) const {
-  return {std::move(note), kernel.source->find(kernel.sites[site].ptx_line), operation->stack};
+  container::CallChain chain = kernel.source->find(kernel.sites[site].ptx_line);
+  // A kernel of cuRAND's is no more the user's than one of Thrust's.
+  if (kernel.name.find("heddle::libs::") != std::string::npos) {
+    for (container::Frame& frame : chain) frame.in_library = true;
+  }
+  return {std::move(note), std::move(chain), operation->stack};
 }
 
 std::string CheckedGrid::name_thread(uint32_t block, uint32_t thread) const {

@@ -78,7 +78,7 @@ bool UndefinedValueChecker::is_unwritten(Object& object, uint64_t address, unsig
     });
   };
   if (!is_whole && !follows_poison && !precedes_poison && !is_partly_written()) return false;
-  if (object.is_shared() || (is_whole && is_allocation && object.size <= kMostSmallObjectBytes))
+  if (object.is_shared() || (size >= 4 && is_allocation && object.size <= kMostSmallObjectBytes))
     return true;
   std::scoped_lock lock(object.mutex);
   bool may_be_written = !is_allocation || object.is_host_visible() || has_run_host_function ||

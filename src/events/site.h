@@ -38,7 +38,7 @@ enum class SiteKind : uint8_t {
   UndefinedUse,  ///< (taint)
   LocalOverrun,  ///< (offset, the array's size): the access itself goes to a spare element.
   InnerOverrun,  ///< (index, length) in a row, or in an array that is a member of a struct.
-  Return,        ///< A `return` statement.
+  Return,        ///< (whether it surely ends the kernel), at a `return` statement.
   AssertFailed,
   AfterMalloc,   ///< (address, size)
   Free,          ///< (address)

@@ -22,7 +22,7 @@ enum class Annotation : uint32_t {
   Anchor,        ///< (address, a generic pointer into its object, its alignment) -> the address
   LocalOverrun,  ///< (whether there is one, offset, the array's size)
   InnerOverrun,  ///< (whether there is one, index, the length of the row or the member)
-  Return,
+  Return,        ///< (whether it surely ends the kernel)
   CommitCopies,
   AwaitCopies,  ///< (how many groups may stay unfinished)
   Computed,     ///< (value) -> the value, which now counts as a result and no longer as a copy

@@ -41,6 +41,15 @@ class DeviceCode(Workspace):
         self.assertNotIn("call", self.ptx(source))
         self.assertIn("call", self.ptx(source, "-G"))
 
+    def test_a_cast_promises_the_alignment_of_its_type(self) -> None:
+        for load in "*(float4*)&tile[i]", "reinterpret_cast<float4&>(tile[i])":
+            ptx = self.ptx(
+                "__global__ void k(float4* out, int i) { __shared__ float tile[64];"
+                f"tile[threadIdx.x] = 1; __syncthreads(); *out = {load}; }}"
+            )
+            self.assertRegex(ptx, r"\.shared \.align 16 ")
+            self.assertEqual(ptx.count("ld.shared"), 1, ptx)
+
     def test_an_endless_loop_stays(self) -> None:
         self.assertIn("bra", self.ptx("__global__ void k(int* p) { while (*p == 0) {} p[1] = 1; }"))
 

@@ -38,7 +38,7 @@ template <int kColumns>
 __global__ void transpose(const float* in, float* out) {
   __shared__ float tile[32][kColumns];
   int x = threadIdx.x, y = threadIdx.y;
-  tile[y][x] = in[y * 32 + x];  // rows_too_short: out-of-bounds
+  tile[y][x] = in[y * 32 + x];  // rows_too_short: out-of-bounds, rows_too_short: race
   __syncthreads();
   if (y == 0) out[x] = tile[x % 8][0];
 }

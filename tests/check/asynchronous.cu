@@ -37,21 +37,25 @@ __global__ void stage(const int* in, int* out, int expected) {
 CASE(barrier_expects_too_many) { stage<<<1, 64>>>(Array<int>(64), Array<int>(64), 65); }
 CASE(copies_meet_at_barrier) { stage<<<2, 64>>>(Array<int>(128), Array<int>(128), 64); }
 
+using Order = cuda::memory_order;
 template <cuda::thread_scope kScope>
-__global__ void pass_message(int* message, int* flag, int* out, bool releases) {
+__global__ void pass_message(int* message, int* flag, int* out, Order release, Order acquire) {
   cuda::atomic_ref<int, kScope> is_ready(*flag);
   if (blockIdx.x == 0) {
-    *message = 42;  // relaxed_flag: race, flag_of_block_scope: race
-    is_ready.store(1, releases ? cuda::memory_order_release : cuda::memory_order_relaxed);
+    *message = 42;  // relaxed_flag: race, relaxed_wait: race, flag_of_block_scope: race
+    is_ready.store(1, release);
   } else {
-    while (is_ready.load(cuda::memory_order_acquire) == 0) continue;
+    while (is_ready.load(acquire) == 0) continue;
     *out = *message;
   }
 }
 template <cuda::thread_scope kScope>
-void send(bool releases) {
-  pass_message<kScope><<<2, 1>>>(Array<int>(1), Array<int>(1), Array<int>(1), releases);
+void send(Order release = cuda::memory_order_release, Order acquire = cuda::memory_order_acquire) {
+  pass_message<kScope><<<2, 1>>>(Array<int>(1), Array<int>(1), Array<int>(1), release, acquire);
 }
-CASE(relaxed_flag) { send<cuda::thread_scope_device>(false); }
-CASE(flag_of_block_scope) { send<cuda::thread_scope_block>(true); }
-CASE(release_and_acquire) { send<cuda::thread_scope_device>(true); }
+CASE(relaxed_flag) { send<cuda::thread_scope_device>(cuda::memory_order_relaxed); }
+CASE(relaxed_wait) {
+  send<cuda::thread_scope_device>(cuda::memory_order_release, cuda::memory_order_relaxed);
+}
+CASE(flag_of_block_scope) { send<cuda::thread_scope_block>(); }
+CASE(release_and_acquire) { send<cuda::thread_scope_device>(); }

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -94,6 +95,13 @@ class Cases(unittest.TestCase):
     def test_features(self) -> None:
         self.run_cases("features")
 
+    def test_results(self) -> None:
+        probe = check(program("results"), "grid_rounded_down")
+        if "without a watchpoint" in probe.text:
+            self.assertRegex(probe.text, r"the copy at \S*results\.cu:\d+ gives the host")
+            self.skipTest("the system allows no watchpoints")
+        self.run_cases("results")
+
     @unittest.skipUnless(program("libraries").exists(), "needs cuFFT: scripts/install-ducc")
     def test_libraries(self) -> None:
         self.run_cases("libraries")
@@ -141,6 +149,26 @@ class Command(unittest.TestCase):
         result = check("sh", "-c", "exit 7")
         self.assertEqual((result.status, result.kinds), (7, set()))
         self.assertIn("nothing was checked", result.text)
+
+    def test_a_killed_process_is_not_called_clean(self) -> None:
+        source = self.folder / "killed.cu"
+        source.write_text(
+            "#include <csignal>\n__global__ void idle() {}\n"
+            "int main() { idle<<<1, 1>>>(); cudaDeviceSynchronize(); std::raise(SIGKILL); }\n"
+        )
+        result = check(source)
+        self.assertEqual((result.status, result.report["launches"]), (128 + signal.SIGKILL, 1))
+        self.assertIn("a process ended before its exit", result.text)
+        self.assertIn("the command was ended by a signal", result.text)
+
+    def test_the_first_block_is_named_in_every_run(self) -> None:
+        for seed in "0", "1", "2":
+            (finding,) = check("--seed", seed, *self.race).report["findings"]
+            self.assertEqual(finding["block"], [0, 0, 0])
+
+    def test_a_refused_launch_says_why(self) -> None:
+        text = check(program("streams"), "launch_ignored").text
+        self.assertIn("<<<(1,1,1), (2048,1,1), 0>>>, but each side of a block is from 1 to", text)
 
     def test_sarif(self) -> None:
         path = self.folder / "report.sarif"

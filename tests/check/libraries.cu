@@ -106,11 +106,10 @@ void read_managed_result(bool waits) {
 CASE(result_read_early) { read_managed_result(false); }
 CASE(result_awaited) { read_managed_result(true); }
 
-CASE(product_added_to_nothing) {
+CASE(added_to_nothing) {
   Array<float> a(kCount);
   Fresh<float> c(kCount);
-  cublasSgemv(Blas(), CUBLAS_OP_N, 8, 8, &kOne, a, 8, a, 1, &kOne, c,
-              1);  // product_added_to_nothing: uninitialized
+  cublasSaxpy(Blas(), kCount, &kOne, a, 1, c, 1);  // added_to_nothing: uninitialized
 }
 
 CASE(product_replaces_nothing) {
@@ -160,9 +159,8 @@ CASE(random_in_default_stream) {
   Pinned host(kCount);
   curandGenerator_t generator = nullptr;
   curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_PHILOX4_32_10);
-  curandGenerateUniform(generator, x, kCount);
-  cudaMemcpyAsync(host.data, x, kCount, cudaMemcpyDefault,
-                  stream);  // random_in_default_stream: stream-race
+  curandGenerateUniform(generator, x, kCount);  // random_in_default_stream: stream-race
+  cudaMemcpyAsync(host.data, x, kCount, cudaMemcpyDefault, stream);
   cudaDeviceSynchronize();
   curandDestroyGenerator(generator);
 }

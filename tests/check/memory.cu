@@ -246,3 +246,72 @@ __global__ void sum_first_lanes(float* out) {
   if (threadIdx.x == 0) *out = sum;
 }
 CASE(undefined_lanes_ignored) { sum_first_lanes<<<1, 32>>>(Array<float>(1)); }
+
+__global__ void rectify(float* out, const float* in) {
+  out[TID] = in[TID] > 0 ? in[TID] : 0;  // undefined_choice_stored: uninitialized
+}
+CASE(undefined_choice_stored) { rectify<<<1, 32>>>(Array<float>(32), Fresh<float>(32).data); }
+
+__global__ void activate(float* out, const float* in, unsigned count) {
+  float x = in[TID];
+  float y = x > 0 ? tanhf(x) : expf(x) - 1;
+  if (TID < count) out[TID] = y;
+}
+CASE(undefined_choice_dropped) {
+  Fresh<float> in(32);
+  cudaMemset(in, 0, 20 * sizeof(float));
+  activate<<<1, 32>>>(Array<float>(32), in.data, 20);
+}
+
+__global__ void print_first(const int* in) {
+  printf("%d\n", *in);  // undefined_value_printed: uninitialized
+}
+CASE(undefined_value_printed) { print_first<<<1, 1>>>(Fresh<int>(1).data); }
+
+__global__ void sum_bytes(unsigned char* bytes, int* out, int copied, int count) {
+  int sum = 0;
+  bytes[copied] = 1;
+  for (int i = 0; i < count; ++i) sum += bytes[i];  // byte_beside_written_ones: uninitialized
+  *out = sum;
+}
+/// Some of the values are those with which the checker marks new memory.
+void sum_every_value(int extra) {
+  Array<int> out(1);
+  for (int value = 0; value < 256; ++value) {
+    for (int copied : {1, 2, 5}) {
+      unsigned char host[5];
+      std::memset(host, value, sizeof host);
+      Fresh<unsigned char> bytes(8);
+      cudaMemcpy(bytes, host, copied, cudaMemcpyDefault);
+      sum_bytes<<<1, 1>>>(bytes.data, out, copied, copied + 1 + extra);
+    }
+  }
+}
+CASE(bytes_of_every_value) { sum_every_value(0); }
+CASE(byte_beside_written_ones) { sum_every_value(1); }
+
+__global__ void read_quad(float* out, int first) {
+  __shared__ char odd;
+  __shared__ float tile[64];
+  if (threadIdx.x == 0) odd = 1;
+  tile[threadIdx.x] = 1;
+  __syncthreads();
+  float4 quad = *reinterpret_cast<float4*>(&tile[first]);  // shared_quad_offset: misaligned
+  out[TID] = quad.x + quad.w + odd;
+}
+CASE(shared_quad_offset) { read_quad<<<1, 64>>>(Array<float>(64), 2); }
+CASE(shared_quad_aligned) { read_quad<<<1, 64>>>(Array<float>(64), 4); }
+
+CASE(used_after_reset) {
+  int* x = nullptr;
+  cudaMalloc(&x, 128);  // used_after_reset: leak
+  cudaDeviceReset();
+  clear<<<1, 32>>>(x);  // used_after_reset: use-after-free
+}
+
+CASE(host_overruns_managed) {
+  volatile int* x = nullptr;
+  cudaMallocManaged(&x, 4096);
+  for (int i = 0; i < 4096; ++i) x[i] = i;  // host_overruns_managed: out-of-bounds
+  cudaFree(const_cast<int*>(x));
+}

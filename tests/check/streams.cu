@@ -101,6 +101,16 @@ void read_managed(int index) {
 CASE(managed_read_early) { read_managed(3); }
 CASE(managed_read_elsewhere) { read_managed(100); }
 
+__managed__ int answer;
+__global__ void find_answer() { answer = 42; }
+void read_variable(bool waits) {
+  find_answer<<<1, 1>>>();
+  if (waits) cudaDeviceSynchronize();
+  std::printf("%d\n", answer);  // variable_read_early: stream-race
+}
+CASE(variable_read_early) { read_variable(false); }
+CASE(variable_awaited) { read_variable(true); }
+
 __global__ void wait_for_host(volatile int* flag) {
   while (*flag == 0) continue;
 }
@@ -140,6 +150,27 @@ CASE(launch_retried) {
   produce<<<1, 2048>>>(x);
   if (cudaGetLastError() != cudaSuccess) produce<<<2, 1024>>>(x);
 }
+CASE(launch_error_cleared_unseen) {
+  Array<int> x(2048);
+  produce<<<1, 2048>>>(x);  // launch_error_cleared_unseen: api-error
+  cudaGetLastError();
+}
+
+void time_kernel(bool waits) {
+  Array<int> x(64);
+  cudaEvent_t start = nullptr, end = nullptr;
+  cudaEventCreate(&start);
+  cudaEventCreate(&end);
+  cudaEventRecord(start);
+  produce<<<1, 64>>>(x);
+  cudaEventRecord(end);
+  if (waits) cudaEventSynchronize(end);
+  float milliseconds = 0;
+  cudaEventElapsedTime(&milliseconds, start, end);  // timed_too_early: api-error
+}
+CASE(timed_too_early) { time_kernel(false); }
+CASE(timed_after_wait) { time_kernel(true); }
+
 CASE(too_long) {
   Array<int> x(16);
   int host[64] = {};

@@ -256,3 +256,107 @@ __global__ void mismatched_barriers() {
   }
 }
 CASE(named_barrier_deadlock) { mismatched_barriers<<<1, 64>>>(); }
+
+struct Counted {
+  int& count;
+  __device__ ~Counted() { ++count; }
+};
+#define LEAVE_IF(condition) \
+  do {                      \
+    if (condition) return;  \
+  } while (false)
+
+/// The compiler makes a different jump of each of these returns.
+template <int kForm>
+__global__ void leave(int* out, int n) {
+  int i = TID;
+  if constexpr (kForm == 0) {
+    LEAVE_IF(i >= n);
+  } else if constexpr (kForm == 1) {
+    if (i >= n) {
+      int neutral[2] = {0, i};
+      out[i] = neutral[n % 2];
+      return;
+    }
+  } else if constexpr (kForm == 2) {
+    if (i >= n) {
+      Counted counted{out[i]};
+      return;
+    }
+  } else if constexpr (kForm == 3) {
+    for (int round = 0;; ++round) {
+      Counted counted{out[i]};
+      if (round == i / n) return;
+      __syncthreads();
+    }
+  } else if constexpr (kForm == 4) {
+    switch (i / n) {
+      case 0: break;
+      default: return;
+    }
+  } else {
+    return [&] {
+      if (i >= n) return;
+      __syncthreads();
+    }();
+  }
+  __syncthreads();
+}
+CASE(return_in_macro) { leave<0><<<1, 64>>>(Array<int>(64), 40); }
+CASE(return_past_locals) { leave<1><<<1, 64>>>(Array<int>(64), 40); }
+CASE(return_past_destructor) { leave<2><<<1, 64>>>(Array<int>(64), 40); }
+CASE(return_from_endless_loop) { leave<3><<<1, 64>>>(Array<int>(64), 40); }
+CASE(return_from_switch) { leave<4><<<1, 64>>>(Array<int>(64), 40); }
+CASE(return_from_lambda) { leave<5><<<1, 64>>>(Array<int>(64), 40); }
+
+__global__ void barrier_after_macro(int* out, int n) {
+  LEAVE_IF(n == 0);
+  out[TID] = 0;
+  if (TID < n) __syncthreads();  // return_not_taken: barrier
+}
+CASE(return_not_taken) { barrier_after_macro<<<1, 64>>>(Array<int>(64), 40); }
+
+__global__ void barrier_in_else(int* out, int n) {
+  if (TID >= n) {
+    out[TID] = 0;
+  } else {
+    __syncthreads();  // barrier_in_last_arm: barrier
+  }
+}
+CASE(barrier_in_last_arm) { barrier_in_else<<<1, 64>>>(Array<int>(64), 40); }
+
+__global__ void volatile_sum(int* out) {
+  __shared__ volatile int sums[128];
+  sums[threadIdx.x] = 1;
+  __syncthreads();
+  for (unsigned step = blockDim.x / 2; step > 0; step /= 2) {
+    if (threadIdx.x < step)
+      sums[threadIdx.x] = sums[threadIdx.x] + sums[threadIdx.x + step];  // volatile_warps: race
+  }
+  if (threadIdx.x == 0) *out = sums[0];
+}
+CASE(volatile_warps) { volatile_sum<<<1, 128>>>(Array<int>(1)); }
+CASE(volatile_lanes) { volatile_sum<<<1, 64>>>(Array<int>(1)); }
+
+__global__ void copy_rows(int* out, const int* in, int pitch) {
+  out[blockIdx.x * pitch + threadIdx.x] = in[TID];  // equal_data_collides: race
+}
+CASE(equal_data_collides) { copy_rows<<<2, 64>>>(Array<int>(128), Array<int>(128), 32); }
+CASE(equal_data_apart) { copy_rows<<<2, 64>>>(Array<int>(128), Array<int>(128), 64); }
+
+__global__ void exchange(int* x, bool waits_again) {
+  cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+  x[TID] = TID;
+  grid.sync();  // grid_sync_in_plain_launch: barrier
+  int next = x[(TID + 64) % grid.size()];
+  if (waits_again) grid.sync();
+  x[TID] = next;  // second_grid_sync_missing: race
+}
+void exchange_cooperatively(bool waits_again) {
+  Array<int> x(256);
+  void* arguments[] = {&x.data, &waits_again};
+  cudaLaunchCooperativeKernel(exchange, 4, 64, arguments);
+}
+CASE(second_grid_sync_missing) { exchange_cooperatively(false); }
+CASE(both_grid_syncs) { exchange_cooperatively(true); }
+CASE(grid_sync_in_plain_launch) { exchange<<<4, 64>>>(Array<int>(256), true); }

@@ -228,7 +228,9 @@ class FunctionProber {
       case Annotation::Computed: break;
       case Annotation::LocalOverrun: probe_overrun(SiteKind::LocalOverrun); break;
       case Annotation::InnerOverrun: probe_overrun(SiteKind::InnerOverrun); break;
-      case Annotation::Return: sites_.probe(builder_, {SiteKind::Return}); break;
+      case Annotation::Return:
+        sites_.probe(builder_, {SiteKind::Return}, call.getOperand(2));
+        break;
       case Annotation::CommitCopies: sites_.probe(builder_, {SiteKind::CommitCopies}); break;
       case Annotation::AwaitCopies:
         sites_.probe(builder_, {SiteKind::AwaitCopies}, call.getOperand(2));

@@ -125,10 +125,19 @@ class UndefinedValues {
   Value* shadow_of(Value* value) {
     Shadow shadow = shadows_.lookup(value);
     if (shadow.value == nullptr) return builder_.getInt32(0);
-    if (!shadow.is_computed) return shadow.value;
+    return shadow.is_computed ? as_computed(shadow.value, shadow.value) : shadow.value;
+  }
+
+  /// Sets the lowest bit of `shadow`, unless `cause` is 0.
+  Value* as_computed(Value* shadow, Value* cause) {
     return builder_.CreateOr(
-        shadow.value,
-        builder_.CreateBinaryIntrinsic(Intrinsic::umin, shadow.value, builder_.getInt32(1)));
+        shadow, builder_.CreateBinaryIntrinsic(Intrinsic::umin, cause, builder_.getInt32(1)));
+  }
+
+  /// What an undefined condition chooses is a result, even if it is a copy as well.
+  Value* chosen_by(Value* condition, Value* shadow) {
+    Value* cause = shadows_.lookup(condition).value;
+    return cause != nullptr ? as_computed(either(shadow, cause), cause) : shadow;
   }
 
   Value* shadow_on_edge(PHINode& phi, Value* value, BasicBlock* from) {
@@ -137,7 +146,7 @@ class UndefinedValues {
     for (Instruction* branch : suspect_choices_.lookup(phi.getParent())) {
       if (dominators_.dominates(branch->getParent(), from) &&
           dominators_.isReachableFromEntry(from))
-        shadow = either(shadow, shadow_of(branch->getOperand(0)));
+        shadow = chosen_by(branch->getOperand(0), shadow);
     }
     return shadow;
   }
@@ -198,7 +207,7 @@ class UndefinedValues {
     Value* if_true = shadow_of(select.getTrueValue());
     Value* if_false = shadow_of(select.getFalseValue());
     Value* chosen = builder_.CreateSelect(select.getCondition(), if_true, if_false);
-    return either(chosen, shadow_of(select.getCondition()));
+    return chosen_by(select.getCondition(), chosen);
   }
 
   /// What that many bits of unwritten memory hold, as an integer.

@@ -25,6 +25,20 @@ constexpr uint64_t kSpareBytes = 16;
 
 constexpr StringLiteral kInnerSubscript = "heddle.inner_subscript";
 
+/// For bitcode without cc::kReturnMark, from an earlier release. A `return` jumps straight to the
+/// end, or through clean-ups after it has stored 1 as the number of its destination.
+bool looks_like_return(BasicBlock& block) {
+  auto* branch = dyn_cast<BranchInst>(block.getTerminator());
+  if (branch == nullptr || branch->isConditional()) return false;
+  Value* slot = nullptr;
+  Instruction* previous = branch->getPrevNode();
+  if (previous != nullptr && match(previous, m_Store(m_One(), m_Value(slot))) &&
+      isa<AllocaInst>(slot) && none_of(slot->users(), IsaPred<CallInst>))
+    return true;
+  return all_of(*branch->getSuccessor(0), IsaPred<LoadInst, ReturnInst>) &&
+         none_of(block, IsaPred<LifetimeIntrinsic>);
+}
+
 struct Access {
   Use* pointer;
   /// Null if only the instruction knows, as with inline assembly.
@@ -205,13 +219,16 @@ Value* annotate(IRBuilderBase& builder, Annotation annotation, ArrayRef<Value*> 
 }
 
 void annotate_returns(Function& function) {
-  // In bitcode from before the marks, any exit may be a return.
   bool has_marks = function.getParent()->getNamedMetadata(cc::kReturnMark) != nullptr;
+  bool is_kernel = function.getCallingConv() == CallingConv::PTX_Kernel;
   for (BasicBlock& block : function) {
     Instruction* last = block.getTerminator();
-    if (has_marks ? !last->hasMetadata(cc::kReturnMark) : !isa<ReturnInst>(last)) continue;
+    bool is_certain = last->hasMetadata(cc::kReturnMark);
+    bool is_possible =
+        has_marks ? last->hasMetadata(cc::kPossibleReturnMark) : looks_like_return(block);
+    if (!is_certain && !is_possible) continue;
     IRBuilder<> builder(last);
-    annotate(builder, Annotation::Return);
+    annotate(builder, Annotation::Return, builder.getInt1(is_certain && is_kernel));
   }
 }
 

@@ -65,3 +65,6 @@ using ::printf;
 
 // Clang's wrapper of this header defines the device's new and delete on malloc and free.
 #include <new>
+
+// Programs count on nvcc for this one, as in `for (int size : {1, 2})`.
+#include <initializer_list>
