@@ -344,6 +344,13 @@ __global__ void copy_rows(int* out, const int* in, int pitch) {
 CASE(equal_data_collides) { copy_rows<<<2, 64>>>(Array<int>(128), Array<int>(128), 32); }
 CASE(equal_data_apart) { copy_rows<<<2, 64>>>(Array<int>(128), Array<int>(128), 64); }
 
+__global__ void sum_rows(int* sums, const int* in) {
+  int sum = in[TID];
+  for (int step = 16; step > 0; step /= 2) sum += __shfl_xor_sync(kAllLanes, sum, step);
+  sums[TID / 32] = sum;
+}
+CASE(every_lane_stores_the_sum) { sum_rows<<<2, 64>>>(Array<int>(4), Array<int>(128)); }
+
 __global__ void exchange(int* x, bool waits_again) {
   cooperative_groups::grid_group grid = cooperative_groups::this_grid();
   x[TID] = TID;

@@ -44,23 +44,29 @@ ValueSet find_deciding(Function& function) {
 void describe_values(Function& function, const Announcements& announcements, SiteTable& sites) {
   SmallVector<const Value*> loads;
   SmallVector<const Value*> thread_indices;
+  SmallVector<const Value*> collectives;
   for (Instruction& instruction : instructions(function)) {
     if (isa<LoadInst>(instruction) && announcements.lookup(&instruction) != nullptr)
       loads.push_back(&instruction);
     if (ir::is_call_of(instruction, ir::Builtin::ThreadIndex))
       thread_indices.push_back(&instruction);
+    if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && call->isConvergent())
+      collectives.push_back(call);
   }
   const ValueSet from_memory = with_dependents(std::move(loads));
   const ValueSet per_thread = with_dependents(std::move(thread_indices));
+  // A reduction by shuffles gives every lane the same value on purpose.
+  const ValueSet pooled = with_dependents(std::move(collectives));
   const ValueSet deciding = find_deciding(function);
 
   for (auto [access, announcement] : announcements) {
     if (announcement == nullptr || !isa<LoadInst, StoreInst>(access)) continue;
     events::Site& site = sites[ir::site_of(*announcement)];
     if (auto* store = dyn_cast<StoreInst>(access)) {
-      site.is_data = from_memory.contains(store->getValueOperand()) &&
-                     !from_memory.contains(store->getPointerOperand());
-      site.is_per_thread = per_thread.contains(store->getValueOperand());
+      const Value* value = store->getValueOperand();
+      site.is_data =
+          from_memory.contains(value) && !from_memory.contains(store->getPointerOperand());
+      site.is_per_thread = per_thread.contains(value) && !pooled.contains(value);
     } else {
       site.is_data = !deciding.contains(access) && !access->use_empty();
     }
