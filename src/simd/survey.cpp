@@ -61,10 +61,7 @@ class LaneIndependence {
 
   /// The lanes that pass this operation by may reach a later one, which would pair up with it.
   bool meets_later(const CallInst& call) const {
-    return reaches_before_barrier(
-        schedule_.waiting_blocks(*call.getParent()), [&](const Instruction& other) {
-          return is_rendezvous(other) && may_pair_up(call, cast<CallInst>(other));
-        });
+    return reaches_partner(call, [](const BasicBlock& /*block*/) { return false; });
   }
 
   /// The lanes in the other arm of a branch have a rendezvous of their own, which would pair up
@@ -75,23 +72,23 @@ class LaneIndependence {
     auto is_behind = [&](const BasicBlock& other) { return !schedule_.runs_before(block, other); };
     BlockSet ours = reachable_from(
         {&block}, [&](const BasicBlock& other) { return &other != &block && is_behind(other); });
-    auto is_shared = [&](const BasicBlock& other) {
-      return ours.contains(&other) || is_behind(other);
-    };
-    return any_of(
-        reachable_from(schedule_.waiting_blocks(block), is_shared), [&](const BasicBlock* other) {
-          return !is_shared(*other) && any_of(*other, [&](const Instruction& instruction) {
-            return is_rendezvous(instruction) && may_pair_up(call, cast<CallInst>(instruction));
-          });
-        });
+    return reaches_partner(
+        call, [&](const BasicBlock& other) { return ours.contains(&other) || is_behind(other); });
   }
 
  private:
-  static bool reaches_before_barrier(ArrayRef<const BasicBlock*> starts,
-                                     function_ref<bool(const Instruction&)> is_wanted) {
-    auto has_barrier = [](const BasicBlock& block) { return any_of(block, is_barrier); };
-    return any_of(reachable_from(starts, has_barrier), [&](const BasicBlock* block) {
-      return std::any_of(block->begin(), find_if(*block, is_barrier), is_wanted);
+  /// For the lanes that wait while `call` runs. They cannot pass a barrier without the others.
+  bool reaches_partner(const CallInst& call, BlockFilter is_excluded) const {
+    auto stops = [&](const BasicBlock& block) {
+      return is_excluded(block) || any_of(block, is_barrier);
+    };
+    auto is_partner = [&](const Instruction& other) {
+      return is_rendezvous(other) && may_pair_up(call, cast<CallInst>(other));
+    };
+    BlockSet reached = reachable_from(schedule_.waiting_blocks(*call.getParent()), stops);
+    return any_of(reached, [&](const BasicBlock* block) {
+      return !is_excluded(*block) &&
+             std::any_of(block->begin(), find_if(*block, is_barrier), is_partner);
     });
   }
 

@@ -28,6 +28,27 @@ right:
   ret void
 }
 
+; The lanes that have left the loop cannot reach the second shuffle before the others.
+; CHECK: @barrier_between at width 32
+define void @barrier_between(ptr %context) {
+entry:
+  %lane = call i32 @heddle.lane_index()
+  %rounds = lshr i32 %lane, 4
+  br label %head
+head:
+  %round = phi i32 [ 0, %entry ], [ %next, %body ]
+  %is_done = icmp ugt i32 %round, %rounds
+  br i1 %is_done, label %after, label %body
+body:
+  %first = call i32 @heddle.shuffle(i32 -1, i32 %lane, i32 0)
+  %next = add i32 %round, 1
+  br label %head
+after:
+  call void @heddle.barrier()
+  %second = call i32 @heddle.shuffle(i32 -1, i32 %lane, i32 0)
+  ret void
+}
+
 ; CHECK: @recursive refused: descend cannot be inlined, and synchronizes with other threads
 define void @recursive(ptr %context) {
   call void @descend(ptr %context)
