@@ -86,6 +86,12 @@ class Cases(unittest.TestCase):
     def test_threads(self) -> None:
         self.run_cases("threads")
 
+    def test_undefined(self) -> None:
+        self.run_cases("undefined")
+
+    def test_barriers(self) -> None:
+        self.run_cases("barriers")
+
     def test_streams(self) -> None:
         self.run_cases("streams")
 
@@ -111,10 +117,13 @@ class Cases(unittest.TestCase):
         self.run_cases("asynchronous")
 
     def test_single_thread_path(self) -> None:
-        path = "single-thread"
-        self.run_cases("memory", ["local_overrun", "partial_tile", "pageable"], HEDDLE_PATH=path)
-        cases = ["lanes_in_step", "lanes_synchronized", "spin_lock", "mask_too_wide"]
-        self.run_cases("threads", [*cases, "barrier_in_branch", "grid_sync"], HEDDLE_PATH=path)
+        for name, cases in {
+            "memory": ["local_overrun", "pageable"],
+            "undefined": ["partial_tile"],
+            "threads": ["lanes_in_step", "lanes_synchronized", "spin_lock", "grid_sync"],
+            "barriers": ["mask_too_wide", "barrier_in_branch", "return_past_destructor"],
+        }.items():
+            self.run_cases(name, cases, HEDDLE_PATH="single-thread")
 
     def test_seeds_do_not_change_verdicts(self) -> None:
         for seed in "1", "2":
