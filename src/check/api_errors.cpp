@@ -106,6 +106,8 @@ std::optional<Failure> explain(BadRange range, const Call& call, observe::HostSt
   if (object == nullptr || !object->is_anchor(range.begin)) return std::nullopt;
   std::unique_lock lock(object->mutex);
   bool is_freed = object->freed != nullptr;
+  // A free that comes after cudaDeviceReset is too late, but not forgotten.
+  if (range.bytes == 0) object->is_abandoned = false;
   lock.unlock();
   if (!is_freed && range.bytes == 0) return std::nullopt;
   Finding finding = {.kind = is_freed ? Kind::UseAfterFree : Kind::OutOfBounds,
@@ -149,14 +151,12 @@ void note_refusal(std::string_view reason) { this_thread().refusal = reason; }
 
 void report_early_timing() {
   observe::HostStack stack = observe::capture_host_stack();
-  FindingKey key = {Kind::ApiError, static_cast<uint64_t>(stack), kNotReady};
-  add_host_finding(key, [&] {
+  add_host_finding({Kind::ApiError, static_cast<uint64_t>(stack), kNotReady}, [&] {
     return Finding{.message = "cudaEventElapsedTime may fail with cudaErrorNotReady",
-                   .detail = "the host has not waited for the second event",
+                   .detail = "the host has not waited for both events",
                    .locations = {host_location(stack)},
-                   .help = "call cudaEventSynchronize on it first"};
+                   .help = "call cudaEventSynchronize on the later one first"};
   });
-  this_thread().unread.push_back(key);
 }
 
 void report_api_error(int code, std::string_view name) {

@@ -26,6 +26,8 @@ struct Block {
   /// It has read something that may be a signal.
   bool has_polled = false;
   bool has_reported = false;
+  /// For each thread, the address of the last such signal.
+  std::array<uint64_t, kMaxBlockThreads> last_polled = {};
 
   const CheckedKernel& kernel() const { return grid.kernel; }
   const Site& site(uint32_t index) const { return grid.kernel.sites[index]; }

@@ -204,10 +204,12 @@ class Checker final : public events::Observer {
     note_host_wait(false);
     bool is_news = !order_.host_clock().covers(awaited);
     order_.note_host_wait(awaited);
-    watch_undefined_results();
+    watch_copied_results();
     if (!is_news) return;
     guard_.open();
-    guard_after(observe::capture_host_stack());
+    if (!guard_.is_due(observe::capture_host_stack())) return;
+    watch_managed_results();
+    guard_.protect();
   }
 
   void on_event_timed(StreamPoint point) override {

@@ -152,7 +152,13 @@ class BlockChecker final : public events::BlockObserver {
   }
 
   void acquire(const WarpEvent& event, const Site& site) {
-    block_.has_polled |= !site.is_volatile || !block_.site(event.site - 1).is_data;
+    const Site& read = block_.site(event.site - 1);
+    if (!read.is_volatile || !read.is_data) {
+      block_.has_polled = true;
+      for_each_bit(event.lanes, [&](unsigned lane) {
+        block_.last_polled[thread_of(event, lane)] = event.operand(0, lane);
+      });
+    }
     bool needs_fence =
         site.order == Order::Relaxed && block_.kernel().origins[event.site] == Origin::CcclAtomic;
     if (!order_.may_acquire()) return;

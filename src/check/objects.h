@@ -54,6 +54,8 @@ struct Object {
   uint64_t copied_end = 0;
   /// The lowest of the latest launch that has stored any.
   std::optional<CopiedPoison> copied_poison;
+  /// How often it has been searched for a result that the host must not use.
+  unsigned searches = 0;
 
   uint64_t end() const { return begin + size; }
   bool is_shared() const { return sort >= Sort::Shared; }

@@ -7,14 +7,8 @@
 #include "check/objects.h"
 
 namespace heddle::check {
-namespace {
 
 using events::kPoison;
-
-/// A program may allocate far more than it touches, and poison would make all of it resident.
-constexpr size_t kMostPoisonedBytes = size_t{256} << 20;
-
-}  // namespace
 
 void poison(std::span<std::byte> memory) {
   std::fill_n(reinterpret_cast<uint32_t*>(memory.data()), (memory.size() + 3) / 4, kPoison);

@@ -6,6 +6,9 @@
 
 namespace heddle::check {
 
+/// A program may allocate far more than it touches, and poison would make all of it resident.
+inline constexpr size_t kMostPoisonedBytes = size_t{256} << 20;
+
 inline constexpr std::string_view kUndefinedGlobalAdvice =
     "new memory is undefined: clear it with cudaMemset, or check the size of the copy or the "
     "kernel that should fill it";

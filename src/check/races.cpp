@@ -190,7 +190,7 @@ class RaceChecker::Sweep {
   static constexpr Plane second_of(Plane first) { return static_cast<Plane>(first + 1); }
 
   [[gnu::noinline]] void test(Record earlier, Record record) {
-    if (!conflict_ && !precedes(earlier, record) && races(earlier))
+    if (!conflict_ && !precedes(earlier, record) && races(earlier, record.thread()))
       conflict_ = {record.thread() % kWarpSize, earlier};
   }
 
@@ -256,7 +256,7 @@ class RaceChecker::Sweep {
   }
 
   /// For an access that is not ordered with this one.
-  bool races(Record earlier) const {
+  bool races(Record earlier, uint32_t thread) const {
     const Block& block = checker_.block_;
     bool is_other_warp = earlier.warp() != event_.warp;
     if (kIsShared) {
@@ -269,7 +269,8 @@ class RaceChecker::Sweep {
     const Site& other = segment.grid->kernel.sites[earlier.site()];
     if (site_.order != Order::Plain && other.order != Order::Plain) {
       bool is_same_block = segment.grid == &block.grid && segment.block == block.number;
-      if (passes_volatile_data(site_, other) && segment.grid == &block.grid)
+      bool rereads_flag = block.last_polled[thread] == event_.operand(0, thread % kWarpSize);
+      if (passes_volatile_data(site_, other) && segment.grid == &block.grid && !rereads_flag)
         return is_other_warp || !is_same_block;
       return !is_same_block && (site_.scope == Scope::Block || other.scope == Scope::Block);
     }

@@ -17,9 +17,14 @@ using events::Region;
 
 /// Shorter runs of poison may be a struct's padding or unused members, which the host may copy.
 constexpr uint64_t kMostStructBytes = 64;
+/// So may longer ones that come again and again.
+constexpr uint64_t kMostRecurringBytes = 256;
 constexpr size_t kMostWaitingResults = 4;
+/// Each search reads all of a managed allocation.
+constexpr unsigned kMostSearches = 4;
 
 struct Result {
+  /// Null for managed memory.
   std::shared_ptr<const Operation> copy;
   ObjectPointer object;
   uint64_t on_device;
@@ -49,9 +54,9 @@ std::optional<uint64_t> choose_word(const Region& region, uint64_t copied) {
   });
   if (!longest) return std::nullopt;
   bool is_sparse = runs * kMostStructBytes < region.bytes();
-  if (copied_offset && (is_sparse || longest->bytes > kMostStructBytes)) return copied_offset;
-  if (longest->bytes > kMostStructBytes || longest->bytes == region.bytes() ||
-      (is_sparse && is_only_at_ends))
+  bool is_long = longest->bytes > (runs > 2 ? kMostRecurringBytes : kMostStructBytes);
+  if (copied_offset && (is_sparse || is_long)) return copied_offset;
+  if (is_long || longest->bytes == region.bytes() || (is_sparse && is_only_at_ends))
     return longest->offset;
   return std::nullopt;
 }
@@ -73,13 +78,16 @@ void report(const Result& result, observe::HostStack use) {
   add_finding({Kind::Uninitialized, static_cast<uint64_t>(use)}, [&] {
     Finding finding = result.origin.value_or(Finding{
         .message = "the host uses memory that was never written",
-        .detail = "it reads its copy of " + result.object->describe(result.on_device),
+        .detail = fmt::format("it reads {}{}", result.copy ? "its copy of " : "",
+                              result.object->describe(result.on_device)),
         .help =
             "check that the grid covers every element, and that each thread writes its result"});
     finding.locations.push_back(
         host_location(use, result.origin ? "the host uses the value here" : ""));
-    finding.locations.push_back(
-        host_location(result.copy->stack, "it was copied to the host here"));
+    if (result.copy) {
+      finding.locations.push_back(
+          host_location(result.copy->stack, "it was copied to the host here"));
+    }
     if (!result.origin) result.object->add_notes(finding);
     return finding;
   });
@@ -93,13 +101,46 @@ bool judge_touch(const Result& result, observe::HostStack stack) {
   return false;
 }
 
-void warn_of(const Result& result) {
-  container::CallChain chain = observe::resolve_host_stacks({&result.copy->stack, 1}).front();
+void watch(const Result& result, Results& results) {
+  auto judge = [result](observe::HostStack stack) { return judge_touch(result, stack); };
+  observe::HostStack call = result.copy ? result.copy->stack : result.object->allocated;
+  if (watch_word(result.on_host, judge) || !results.warned.insert(call).second) return;
+  container::CallChain chain = observe::resolve_host_stacks({&call, 1}).front();
   add_warning(
-      fmt::format("the copy{} gives the host {}, which was never written; without a watchpoint, it "
+      fmt::format("the {}{} gives the host {}, which was never written; without a watchpoint, it "
                   "is not known whether the host uses it",
+                  result.copy ? "copy" : "allocation",
                   chain.empty() ? "" : " at " + observe::position_of(container::user_frame(chain)),
                   result.object->describe(result.on_device)));
+}
+
+/// For the part of an object that the host will see as `to`.
+std::optional<Result> find_result(const ObjectPointer& object, const Region& from,
+                                  const Region& to) {
+  std::unique_lock lock(object->mutex);
+  std::optional<CopiedPoison> copied = object->copied_poison;
+  lock.unlock();
+  std::optional<uint64_t> offset = choose_word(from, copied ? copied->address : 0);
+  if (!offset || address_at(to, *offset) % 4 != 0) return std::nullopt;
+  Result result = {nullptr, object, address_at(from, *offset), address_at(to, *offset)};
+  if (copied && copied->address == result.on_device) result.origin = copied->read;
+  return result;
+}
+
+bool is_worth_searching(Object& object) {
+  if (object.sort != Object::Sort::Allocation ||
+      object.allocation.kind != events::MemoryKind::Managed)
+    return false;
+  std::scoped_lock lock(object.mutex);
+  auto is_written = [](ShadowPage& page) {
+    std::scoped_lock page_lock(page);
+    return page.last_write != 0;
+  };
+  if (object.freed != nullptr || object.searches == kMostSearches ||
+      std::ranges::none_of(object.shadow, is_written))
+    return false;
+  ++object.searches;
+  return true;
 }
 
 }  // namespace
@@ -107,33 +148,37 @@ void warn_of(const Result& result) {
 void note_copy_to_host(const std::shared_ptr<const Operation>& copy, const Region& from,
                        const Region& to) {
   ObjectPointer object = lasting<AddressSpace>().find(address_of(from.begin));
-  if (object == nullptr) return;
-  std::unique_lock object_lock(object->mutex);
-  std::optional<CopiedPoison> copied = object->copied_poison;
-  object_lock.unlock();
-  std::optional<uint64_t> offset = choose_word(from, copied ? copied->address : 0);
-  if (!offset || address_at(to, *offset) % 4 != 0) return;
-
-  Result result = {copy, object, address_at(from, *offset), address_at(to, *offset)};
-  if (copied && copied->address == result.on_device) result.origin = copied->read;
+  std::optional<Result> result = object ? find_result(object, from, to) : std::nullopt;
+  if (!result) return;
+  result->copy = copy;
   auto& results = lasting<Results>();
   std::scoped_lock lock(results.mutex);
   if (results.waiting.size() == kMostWaitingResults) results.waiting.pop_front();
-  results.waiting.push_back(std::move(result));
+  results.waiting.push_back(std::move(*result));
 }
 
-void watch_undefined_results() {
+void watch_copied_results() {
   auto& results = lasting<Results>();
   std::scoped_lock lock(results.mutex);
   if (results.waiting.empty()) return;
   StreamClock host = lasting<StreamOrder>().host_clock();
   std::erase_if(results.waiting, [&](const Result& result) {
     if (!host.covers(result.copy->point)) return false;
-    auto judge = [result](observe::HostStack stack) { return judge_touch(result, stack); };
-    if (!watch_word(result.on_host, judge) && results.warned.insert(result.copy->stack).second)
-      warn_of(result);
+    watch(result, results);
     return true;
   });
+}
+
+void watch_managed_results() {
+  auto& results = lasting<Results>();
+  for (const ObjectPointer& object : lasting<AddressSpace>().all()) {
+    if (!is_worth_searching(*object)) continue;
+    Region whole = {.begin = object->allocation.begin,
+                    .row_bytes = std::min<size_t>(object->size, kMostPoisonedBytes)};
+    std::optional<Result> result = find_result(object, whole, whole);
+    std::scoped_lock lock(results.mutex);
+    if (result) watch(*result, results);
+  }
 }
 
 }  // namespace heddle::check

@@ -42,8 +42,16 @@ struct ThreadWatches {
   unsigned count = 0;
 };
 
-/// Never destroyed, since static destructors may still touch a word.
+/// A plain pointer, which a signal handler may read in any thread.
 [[gnu::tls_model("initial-exec")]] thread_local ThreadWatches* this_thread = nullptr;
+
+/// A watch holds a file descriptor, which would outlive its thread.
+struct EndWithThread {
+  ~EndWithThread() {
+    end_watches();
+    delete std::exchange(this_thread, nullptr);
+  }
+};
 
 /// It copies, frees and allocates, and holds its locks meanwhile.
 bool is_in_c_library(uintptr_t instruction) {
@@ -83,6 +91,7 @@ bool watch_word(uint64_t address, Watcher watcher) {
   // A debugger would stop at each touch, and wants the watchpoints for itself.
   if (stops_at_findings()) return false;
   trap_handler();
+  thread_local EndWithThread end_with_thread;
   if (this_thread == nullptr) this_thread = new ThreadWatches;
   for (Watch& watch : this_thread->watches) {
     if (watch.address == address) watch.end();

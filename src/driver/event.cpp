@@ -128,7 +128,9 @@ CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
     const Event& first = find_uncaptured_event(start);
     const Event& last = find_uncaptured_event(end);
     ensure(first.time && last.time && first.context == last.context, CUDA_ERROR_INVALID_HANDLE);
-    if (events::observer() != nullptr) events::observer()->on_event_timed(last.marker.point());
+    for (const Event* event : {&first, &last}) {
+      if (events::observer() != nullptr) events::observer()->on_event_timed(event->marker.point());
+    }
     if (!first.marker.is_reached() || !last.marker.is_reached()) return CUDA_ERROR_NOT_READY;
     required(milliseconds) =
         std::chrono::duration<float, std::milli>(*last.time - *first.time).count();

@@ -69,7 +69,7 @@ struct Site {
   /// Of a Load or a Store: it is Relaxed only because it is volatile.
   bool is_volatile = false;
   /// Of a Load: its value is computed with or passed on, but never compared, as a flag's is.
-  /// Of a Store: its value comes from memory, and its address does not.
+  /// Of a Store: its value is loaded by a thread's or block's index; its address is not loaded.
   bool is_data = false;
   /// Of a Store: its value depends on the thread's index.
   bool is_per_thread = false;

@@ -50,6 +50,13 @@ class DeviceCode(Workspace):
             self.assertRegex(ptx, r"\.shared \.align 16 ")
             self.assertEqual(ptx.count("ld.shared"), 1, ptx)
 
+    def test_a_cast_does_not_overrate_a_parameter(self) -> None:
+        ptx = self.ptx(
+            "struct Four { float v[4]; };"
+            "__global__ void k(float4* out, Four four) { *out = *(float4*)four.v; }"
+        )
+        self.assertNotIn("ld.param.v", ptx)
+
     def test_an_endless_loop_stays(self) -> None:
         self.assertIn("bra", self.ptx("__global__ void k(int* p) { while (*p == 0) {} p[1] = 1; }"))
 

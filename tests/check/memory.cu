@@ -167,6 +167,23 @@ __global__ void read_quad(float* out, int first) {
 CASE(shared_quad_offset) { read_quad<<<1, 64>>>(Array<float>(64), 2); }
 CASE(shared_quad_aligned) { read_quad<<<1, 64>>>(Array<float>(64), 4); }
 
+struct Weights {
+  float values[8];
+};
+__global__ void sum_weights(float* out, Weights weights) {
+  float4 first = *reinterpret_cast<float4*>(weights.values);
+  float4 own = reinterpret_cast<float4*>(weights.values)[TID % 2];
+  out[TID] = first.x + first.w + own.y + own.z;
+}
+CASE(parameter_as_quads) { sum_weights<<<1, 32>>>(Array<float>(32), {}); }
+
+CASE(freed_after_reset) {
+  int* x = nullptr;
+  cudaMalloc(&x, 128);
+  cudaDeviceReset();
+  cudaFree(x);  // freed_after_reset: use-after-free, freed_after_reset: api-error
+}
+
 CASE(used_after_reset) {
   int* x = nullptr;
   cudaMalloc(&x, 128);  // used_after_reset: leak

@@ -1,6 +1,10 @@
 // The host's use of results that no kernel has written. These cases need watchpoints.
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <numeric>
+#include <thread>
 #include <vector>
 
 #include "cases.h"
@@ -65,4 +69,42 @@ CASE(padding_reaches_host) {
   double sum = 0;
   for (Record record : host) sum += record.key * record.value;
   std::printf("%g\n", sum);
+}
+
+struct Hit {
+  int is_found;
+  float distance;
+  float details[20];
+};
+__global__ void miss(Hit* hits) { hits[TID].is_found = 0; }
+CASE(unused_members_reach_host) {
+  Fresh<Hit> hits(32);
+  miss<<<1, 32>>>(hits.data);
+  Hit host[32];
+  cudaMemcpy(host, hits, sizeof host, cudaMemcpyDefault);
+  double sum = 0;
+  for (Hit hit : host) sum += hit.is_found != 0 ? hit.distance : 0;
+  std::printf("%g\n", sum);
+}
+
+void sum_managed(bool finishes_on_host) {
+  int* out = nullptr;
+  cudaMallocManaged(&out, kCount * sizeof(int));
+  number<<<kCount / 256, 256>>>(out);
+  cudaDeviceSynchronize();
+  for (int i = kCount / 256 * 256; finishes_on_host && i < kCount; ++i) out[i] = i;
+  long sum = 0;
+  for (int i = 0; i < kCount; ++i) sum += out[i];  // managed_tail_unwritten: uninitialized
+  std::printf("%ld\n", sum);
+  cudaFree(out);
+}
+CASE(managed_tail_unwritten) { sum_managed(false); }
+CASE(managed_tail_from_host) { sum_managed(true); }
+
+CASE(watches_end_with_their_threads) {
+  const rlimit few_files = {64, 64};
+  setrlimit(RLIMIT_NOFILE, &few_files);
+  Fresh<int> out(kCount);
+  for (int i = 0; i < 100; ++i) std::thread([&] { download(out); }).join();
+  if (dup(STDOUT_FILENO) < 0) std::abort();
 }

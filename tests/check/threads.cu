@@ -211,6 +211,18 @@ __global__ void sum_rows(int* sums, const int* in) {
 }
 CASE(every_lane_stores_the_sum) { sum_rows<<<2, 64>>>(Array<int>(4), Array<int>(128)); }
 
+__global__ void spread(int* out, const int* in) {
+  out[0] = in[0] + 1;
+  out[1 + TID / 32] = in[TID / 32];
+}
+CASE(same_source_same_value) { spread<<<2, 64>>>(Array<int>(5), Array<int>(4)); }
+
+__global__ void count_along(volatile int* counts) {
+  while (blockIdx.x > 0 && counts[blockIdx.x - 1] == 0) continue;
+  counts[blockIdx.x] = blockIdx.x > 0 ? counts[blockIdx.x - 1] + 1 : 1;
+}
+CASE(flag_read_again) { count_along<<<8, 1>>>(Array<int>(8).data); }
+
 __global__ void exchange(int* x, bool waits_again) {
   cooperative_groups::grid_group grid = cooperative_groups::this_grid();
   x[TID] = TID;

@@ -9,14 +9,30 @@ namespace {
 using namespace llvm;
 using ValueSet = SmallPtrSet<const Value*, 32>;
 
-/// With all that is computed from them, or loaded through them.
-ValueSet with_dependents(SmallVector<const Value*> pending) {
+using Filter = function_ref<bool(const Instruction&)>;
+
+/// The sources, and all that is computed from them or loaded through them, short of any `stops`.
+ValueSet find_dependents(Function& function, Filter is_source, Filter stops = {}) {
+  SmallVector<const Value*> pending(
+      make_pointer_range(make_filter_range(instructions(function), is_source)));
   ValueSet found;
   while (!pending.empty()) {
-    const Value* value = pending.pop_back_val();
-    if (found.insert(value).second) append_range(pending, value->users());
+    const auto* next = cast<Instruction>(pending.pop_back_val());
+    if ((!stops || !stops(*next)) && found.insert(next).second)
+      append_range(pending, next->users());
   }
   return found;
+}
+
+/// Those that tell one thread, or one block, from the next. A quotient of the index does not.
+ValueSet find_indexed(Function& function, ir::Builtin index) {
+  return find_dependents(
+      function, [&](const Instruction& source) { return ir::is_call_of(source, index); },
+      [](const Instruction& step) {
+        return is_contained(
+            {Instruction::UDiv, Instruction::SDiv, Instruction::LShr, Instruction::AShr},
+            step.getOpcode());
+      });
 }
 
 /// The values that lead to a comparison or an address.
@@ -42,21 +58,15 @@ ValueSet find_deciding(Function& function) {
 }  // namespace
 
 void describe_values(Function& function, const Announcements& announcements, SiteTable& sites) {
-  SmallVector<const Value*> loads;
-  SmallVector<const Value*> thread_indices;
-  SmallVector<const Value*> collectives;
-  for (Instruction& instruction : instructions(function)) {
-    if (isa<LoadInst>(instruction) && announcements.lookup(&instruction) != nullptr)
-      loads.push_back(&instruction);
-    if (ir::is_call_of(instruction, ir::Builtin::ThreadIndex))
-      thread_indices.push_back(&instruction);
-    if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && call->isConvergent())
-      collectives.push_back(call);
-  }
-  const ValueSet from_memory = with_dependents(std::move(loads));
-  const ValueSet per_thread = with_dependents(std::move(thread_indices));
+  const ValueSet from_memory = find_dependents(function, [&](const Instruction& source) {
+    return isa<LoadInst>(source) && announcements.lookup(&source) != nullptr;
+  });
+  const ValueSet per_thread = find_indexed(function, ir::Builtin::ThreadIndex);
+  const ValueSet per_block = find_indexed(function, ir::Builtin::BlockIndex);
   // A reduction by shuffles gives every lane the same value on purpose.
-  const ValueSet pooled = with_dependents(std::move(collectives));
+  const ValueSet pooled = find_dependents(function, [](const Instruction& source) {
+    return isa<CallInst>(source) && cast<CallInst>(source).isConvergent();
+  });
   const ValueSet deciding = find_deciding(function);
 
   for (auto [access, announcement] : announcements) {
@@ -64,8 +74,9 @@ void describe_values(Function& function, const Announcements& announcements, Sit
     events::Site& site = sites[ir::site_of(*announcement)];
     if (auto* store = dyn_cast<StoreInst>(access)) {
       const Value* value = store->getValueOperand();
-      site.is_data =
-          from_memory.contains(value) && !from_memory.contains(store->getPointerOperand());
+      site.is_data = from_memory.contains(value) &&
+                     !from_memory.contains(store->getPointerOperand()) &&
+                     (per_thread.contains(value) || per_block.contains(value));
       site.is_per_thread = per_thread.contains(value) && !pooled.contains(value);
     } else {
       site.is_data = !deciding.contains(access) && !access->use_empty();
