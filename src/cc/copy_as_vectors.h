@@ -13,6 +13,7 @@ namespace heddle::cc {
 void store_locals_as_vectors(llvm::Module& module);
 
 /// After optimization: so does each small copy that remains. LLVM would move 8 bytes at a time.
+/// A large copy or fill goes by pieces as wide as its alignment, where LLVM would go by bytes.
 void copy_as_vectors(llvm::Module& module);
 
 }  // namespace heddle::cc
