@@ -1,6 +1,7 @@
 #include "profile/observer/block_counter.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle::profile {
 namespace {
@@ -98,11 +99,43 @@ bool BlockCounter::is_local(uint64_t address) const {
 
 void BlockCounter::access_memory(const SitePlan& access, const events::WarpEvent& event,
                                  uint8_t offset) {
-  Space space = access.site.space;
   request_.size = access.size;
   for (unsigned lane = 0; lane < kWarpSize; ++lane)
     request_.addresses[lane] = event.operand(0, lane) + offset;
+  if (access.is_halved) {
+    access_half(access, event);
+  } else {
+    access_spaces(access, event);
+  }
+}
 
+/// The GPU moves a lane's two neighboring elements at once. Of 16-bit elements that lie across its
+/// rows, it moves whole words, and transposes them in the registers.
+void BlockCounter::access_half(const SitePlan& access, const events::WarpEvent& event) {
+  bool is_first = !warps_[event.warp].has_first_half;
+  warps_[event.warp].has_first_half = is_first;
+  if (is_first) {
+    first_halves_[event.warp] = request_.addresses;
+    return;
+  }
+  auto second = std::exchange(request_.addresses, first_halves_[event.warp]);
+  if (second[0] == request_.addresses[0] + access.size) {
+    request_.size *= 2;
+  } else if (access.size == 2) {
+    request_.size = 4;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      if (request_.addresses[lane] % 4 != 0) request_.addresses[lane] = second[lane] - 2;
+    }
+  } else {
+    access_spaces(access, event);
+    request_.addresses = second;
+  }
+  access_spaces(access, event);
+}
+
+/// The lanes of a generic access may go to several kinds of memory.
+void BlockCounter::access_spaces(const SitePlan& access, const events::WarpEvent& event) {
+  Space space = access.site.space;
   uint32_t in_shared = space == Space::Shared ? event.lanes : 0;
   uint32_t in_local = 0;
   if (space == Space::Generic) {
@@ -147,10 +180,6 @@ void BlockCounter::access_global(const SitePlan& access, uint32_t warp) {
 }
 
 void BlockCounter::access_shared(const SitePlan& access, uint32_t warp) {
-  if (access.is_halved) {
-    warps_[warp].skips_next_half ^= true;
-    if (!warps_[warp].skips_next_half) return;
-  }
   // A merged access begins where its lowest part does.
   for (uint64_t& address : request_.addresses) address &= ~uint64_t{request_.size - 1};
   if (access.site.kind == SiteKind::Atomic) {

@@ -48,12 +48,14 @@ class BlockCounter final : public events::BlockObserver {
     uint32_t last_lanes = 0;
     const SitePlan* last_block = nullptr;
     const SitePlan* last_divergence = nullptr;
-    bool skips_next_half = false;
+    bool has_first_half = false;
   };
 
   void enter_basic_block(const SitePlan& block, const events::WarpEvent& event);
   bool is_local(uint64_t address) const;
   void access_memory(const SitePlan& access, const events::WarpEvent& event, uint8_t offset);
+  void access_half(const SitePlan& access, const events::WarpEvent& event);
+  void access_spaces(const SitePlan& access, const events::WarpEvent& event);
   void access_global(const SitePlan& access, uint32_t warp);
   void access_shared(const SitePlan& access, uint32_t warp);
   void count_retries(const SitePlan& access, uint32_t warp);
@@ -66,6 +68,8 @@ class BlockCounter final : public events::BlockObserver {
   GridCounts own_;
   std::vector<BlockPasses> passes_;  ///< For each site.
   std::array<Warp, kMaxBlockThreads / kWarpSize> warps_;
+  /// For each warp, the addresses of a halved access whose second half is yet to come.
+  std::array<std::array<uint64_t, kWarpSize>, kMaxBlockThreads / kWarpSize> first_halves_;
   Dim3 block_ = {};
   ByteRange shared_;
   WarpRequest request_;  ///< The one that is being counted.

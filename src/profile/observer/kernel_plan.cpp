@@ -146,8 +146,9 @@ class Planner {
     // An asynchronous copy passes by the registers, and by the counters of shared memory.
     if (name.is("cp") && (name.has("bulk") || site.space != events::Space::Global)) return;
     access.role = Role::Counted;
-    access.is_halved = name.is("stmatrix") || (name.is("ldmatrix") && name.has("trans"));
     ptx::Type type = name.type().value_or(ptx::kB32);
+    bool moves_sums = (name.has("c") || name.has("d")) && site.size == type.bytes();
+    access.is_halved = name.is("wmma ldmatrix stmatrix") && (site.size == 2 || moves_sums);
     access.is_retried = site.kind == SiteKind::Atomic && !name.has("cas") && !name.has("exch") &&
                         (type.is_floating() || type.bits == 64);
     if (name.is("ld") && name.has("v4") && site.size == 16)

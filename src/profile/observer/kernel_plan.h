@@ -30,7 +30,7 @@ struct SitePlan {
   std::vector<uint8_t> parts = {0};
   /// An atomic that shared memory lacks, which the GPU does by loading and retrying.
   bool is_retried = false;
-  /// Two events of the CPU's make one request of the GPU's.
+  /// A matrix access, of which the GPU may make one request where the CPU has two events.
   bool is_halved = false;
 
   /// What one pass through a basic block adds to each line: for a warp, or for each lane.
