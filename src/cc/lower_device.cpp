@@ -130,11 +130,13 @@ void reject_undefined_symbols(Module& module) {
 
 }  // namespace
 
-LoweredModule lower_to_ptx(Module& module, unsigned target, Linkage linkage) {
+LoweredModule lower_to_ptx(Module& module, unsigned target, Linkage linkage,
+                           const std::function<void(TargetMachine&)>& after_optimizing) {
   std::unique_ptr<TargetMachine> machine = make_device_machine(target);
   if (linkage == Linkage::Whole) hide_what_the_host_cannot_name(module);
   store_locals_as_vectors(module);
   optimize(module, *machine);
+  if (after_optimizing) after_optimizing(*machine);
   copy_as_vectors(module);
   align_objects(module);
   if (linkage == Linkage::Whole) reject_undefined_symbols(module);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace llvm {
 class Module;
-}
+class TargetMachine;
+}  // namespace llvm
 
 namespace heddle::cc {
 
@@ -20,6 +22,8 @@ enum class Linkage {
 
 /// Optimizes a prepared device module and generates its PTX. In a whole module, a symbol that is
 /// used and not defined is an error at the line that uses it. Throws StepFailed.
-LoweredModule lower_to_ptx(llvm::Module& module, unsigned target, Linkage linkage);
+/// `after_optimizing` may change the module further.
+LoweredModule lower_to_ptx(llvm::Module& module, unsigned target, Linkage linkage,
+                           const std::function<void(llvm::TargetMachine&)>& after_optimizing = {});
 
 }  // namespace heddle::cc

@@ -28,6 +28,7 @@ inline constexpr OptionSpec kProfileOptions[] = {
     {"--html", "FILE", "Also write the report as a page"},
     {"--gpu", "NAME", "The GPU for which times are estimated"},
     {"--all", "", "Print every kernel, line and piece of advice"},
+    {"--as-built", "", "Count the program's own PTX, not code optimized like nvcc's"},
 };
 inline constexpr OptionSpec kDebugOptions[] = {
     {"-ex", "COMMAND", "Run this gdb command"},

@@ -20,6 +20,8 @@ int run_profile(const Arguments& arguments) {
       gpu = &profile::find_gpu(option.value);
     } else if (option.name == "--all") {
       every_line = true;
+    } else if (option.name == "--as-built") {
+      setenv(profile::kAsBuiltVariable, "1", /*replace=*/1);
     } else {
       check_report_path(files.emplace_back(option));
     }

@@ -14,6 +14,9 @@
 
 namespace heddle::profile {
 
+/// Tells the processes to count a program's own PTX, and not code that is optimized like nvcc's.
+inline constexpr const char* kAsBuiltVariable = "HEDDLE_PROFILE_AS_BUILT";
+
 /// Line 0 is code without line information.
 struct SourceLine {
   std::string file;

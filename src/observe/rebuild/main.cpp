@@ -13,6 +13,7 @@
 #include "observe/rebuild.h"
 #include "observe/rebuild/lower_for_checking.h"
 #include "observe/rebuild/lower_for_debugging.h"
+#include "observe/rebuild/lower_for_profiling.h"
 #include "support/error.h"
 #include "support/log.h"
 #include "toolchain/files.h"
@@ -25,11 +26,16 @@ using container::Kind;
 struct Flavor {
   std::string_view name;
   cc::LoweredModule (*lower)(llvm::Module& module, unsigned target);
+  std::span<const char* const> llvm_options;
 };
 
+/// A load must not move into the branch that alone uses it.
+constexpr const char* kCheckingOptions[] = {"-disable-machine-sink"};
+
 constexpr Flavor kFlavors[] = {
-    {"check", lower_for_checking},
-    {"debug", lower_for_debugging},
+    {"check", lower_for_checking, kCheckingOptions},
+    {"debug", lower_for_debugging, kCheckingOptions},
+    {"profile", lower_for_profiling, kProfilingOptions},
 };
 
 std::string rebuild(const Flavor& flavor, std::string_view bytes) {
@@ -40,8 +46,7 @@ std::string rebuild(const Flavor& flavor, std::string_view bytes) {
   auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "bitcode"), context);
   if (!module) throw UserError("cannot read the bitcode: {}", toString(module.takeError()));
 
-  // A load must not move into the branch that alone uses it.
-  cc::initialize_llvm({"-disable-machine-sink"});
+  cc::initialize_llvm({flavor.llvm_options.begin(), flavor.llvm_options.end()});
   cc::LoweredModule lowered = flavor.lower(**module, section->target);
   return container::write_container({{Kind::Ptx, section->target, lowered.ptx},
                                      {Kind::CallChains, section->target, lowered.call_chains}});

@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "observe/rebuild.h"
 #include "observe/report_folder.h"
 #include "profile/needless_waits.h"
 #include "ptx/module.h"
+#include "support/environment.h"
+#include "support/error.h"
+#include "support/log.h"
 
 namespace heddle::profile {
 namespace {
@@ -167,6 +171,14 @@ bool Profiler::touches_host_memory(const Footprints& touched) const {
     return allocation.kind != MemoryKind::Device &&
            (touched.read.overlaps(range) || touched.written.overlaps(range));
   });
+}
+
+std::optional<std::string> Profiler::rebuild(std::string_view container) try {
+  if (environment_text(kAsBuiltVariable)) return std::nullopt;
+  return observe::rebuild_container(container, "profile");
+} catch (const UserError& error) {
+  report_warning(fmt::format("{}; counting it as it was built", error.what()));
+  return std::nullopt;
 }
 
 void Profiler::on_allocate(const events::Allocation& allocation) {

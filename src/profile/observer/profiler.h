@@ -18,6 +18,7 @@ namespace heddle::profile {
 class Profiler final : public events::Observer {
  public:
   events::Needs needs() const override { return {.probes = events::Probes::Counting}; }
+  std::optional<std::string> rebuild(std::string_view container) override;
 
   void on_allocate(const events::Allocation& allocation) override;
   void on_free(const std::byte* begin, events::StreamPoint after) override;
