@@ -60,6 +60,12 @@ class CommandTest(HeddleTest):
         self.assertIn("left no profile", result.stderr)
         self.assertEqual(old.read_text(), "old")
 
+    def test_results_are_right_with_and_without_rebuilding(self) -> None:
+        for options in [[], ["--as-built"]]:
+            result = self.succeed("profile", *options, HERE / "programs/rebuilt.cu")
+            self.assertEqual(result.stdout, "same\n")
+            self.assertNotIn("warning", result.stderr)
+
     def test_a_target_without_cuda_gives_an_empty_profile(self) -> None:
         self.assertEqual(self.profile("true")["kernels"], [])
 
