@@ -55,6 +55,7 @@ class CountersTest(HeddleTest):
         program = path.with_name(path.name.partition(".")[0] + ".cu")
         report = self.profile(*options, "-arch=sm_90", program, **settings)
         counted = {k["name"]: [k[counter] for counter in COUNTERS] for k in report["kernels"]}
+        self.assertEqual({kernel["file"] for kernel in report["kernels"]}, {str(program)})
         recorded = read_counters(path)
         self.assertEqual(counted.keys(), recorded.keys())
         misses = {

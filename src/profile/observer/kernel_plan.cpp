@@ -86,14 +86,17 @@ class Planner {
 
   /// The first of its lines that has code.
   SourceLine source_of(const ptx::Function& function) const {
-    SourceLine first;
+    // The prologue has no chain, and borrows a line that may be an inlined function's.
+    auto rank = [](const container::Frame& frame) {
+      return std::pair(frame.function.empty(), frame.line);
+    };
+    std::optional<container::Frame> first;
     for (const ptx::Instruction& instruction : function.instructions) {
       container::CallChain chain = sources_.find(instruction.line);
       if (chain.empty() || chain.back().line == 0) continue;
-      if (first.line == 0 || chain.back().line < first.line)
-        first = {chain.back().file, chain.back().line};
+      if (!first || rank(chain.back()) < rank(*first)) first = chain.back();
     }
-    return first;
+    return first ? SourceLine{first->file, first->line} : SourceLine();
   }
 
  private:

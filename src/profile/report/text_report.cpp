@@ -79,10 +79,11 @@ class TextReport {
     write_some(kernel.launches, kShapesShown, "  ", "shapes", [&](const auto& entry) {
       const auto& [shape, launches] = entry;
       Occupancy held = occupancy(gpu_, shape);
-      print("  {} of {} blocks of {} threads, {} shared: occupancy up to {:.0f}%{}\n",
+      print("  {} of {} {} of {} {}, {} shared: occupancy up to {:.0f}%{}\n",
             counted(launches.count, "launch", "launches"), format_size(shape.grid),
-            format_size(shape.block), format_bytes(shape.shared_bytes), 100 * held.fraction,
-            held.fraction < 1 ? fmt::format(" ({})", held.limit) : "");
+            volume(shape.grid) == 1 ? "block" : "blocks", format_size(shape.block),
+            volume(shape.block) == 1 ? "thread" : "threads", format_bytes(shape.shared_bytes),
+            100 * held.fraction, held.fraction < 1 ? fmt::format(" ({})", held.limit) : "");
     });
     print(
         "  {} floating-point operations; {} of distinct global memory; {:.2f} operations a byte\n",

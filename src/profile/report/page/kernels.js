@@ -25,9 +25,10 @@ function kernelTiles(kernel, estimate) {
   const usual = kernel.shapes.reduce((best, shape, i, all) => (shape.launches > all[best].launches ? i : best), 0);
   const [shape, held] = [kernel.shapes[usual], estimate.shapes[usual]];
   const size = (axes) => axes.join("×").replace(/(×1)+$/, "");
+  const blocks = size(shape.grid) === "1" ? "1 block" : `${size(shape.grid)} blocks`;
   const others = kernel.shapes.length > 1 ? `, and ${counted(kernel.shapes.length - 1, "other shape")}` : "";
   return html("div", { class: "tiles" },
-    tile("Launches", count(kernel.launches), `${size(shape.grid)} blocks of ${size(shape.block)}${others}`),
+    tile("Launches", count(kernel.launches), `${blocks} of ${size(shape.block)}${others}`),
     tile("Occupancy", `≤ ${percent(held.occupancy)}`,
       `${bytes(shape.shared_bytes)} shared${held.occupancy < 1 ? `; limited by ${held.limit}` : ""}`),
     tile("Active lanes", `${activeLaneCount(kernel)} of 32`,
