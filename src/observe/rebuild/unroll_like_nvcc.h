@@ -17,7 +17,7 @@ void mark_wrapping_sums(llvm::Function& function);
 ///
 ///   Trip count   Body                    Copies
 ///   any          up to 25 instructions   4
-///   unknown      up to 50                2
+///   any          up to 50                2
 ///   known        up to 72, no branch     4
 ///   unknown      a few accesses          4, and those again into loops of 16, 8 and 4
 void unroll_like_nvcc(llvm::Function& function, llvm::TargetMachine& machine);

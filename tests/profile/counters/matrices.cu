@@ -61,7 +61,7 @@ __global__ void staged_multiply(const half* a, const half* b, float* c, int n) {
 
 template <int stride, bool transposes>
 __global__ void load_matrices(unsigned* out) {
-  extern __shared__ __align__(128) char bytes[];
+  extern __shared__ __align__(128) char bytes[];  // NOLINT(readability-redundant-declaration)
   unsigned address = __cvta_generic_to_shared(bytes + threadIdx.x * stride), r[4];
   if (transposes) {
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0,%1,%2,%3}, [%4];"

@@ -374,6 +374,7 @@ __global__ void histogram_per_thread(const int* keys, int* bins, int n) {
   __syncthreads();
   if (threadIdx.x >= 16) return;
   int sum = 0;
+  // NOLINTNEXTLINE(modernize-loop-convert): as it was recorded.
   for (int t = 0; t < 64; ++t) sum += own[t][threadIdx.x];
   bins[blockIdx.x * 16 + threadIdx.x] = sum;
 }
@@ -454,6 +455,7 @@ __global__ void gravity_triples(const float4* bodies, float4* forces, int n) {
     float4 other = bodies[t + threadIdx.x];
     others[threadIdx.x] = make_float3(other.x, other.y, other.z);
     __syncthreads();
+    // NOLINTNEXTLINE(modernize-loop-convert): as it was recorded.
     for (int j = 0; j < 64; ++j) {
       float x = others[j].x - me.x, y = others[j].y - me.y, z = others[j].z - me.z;
       float inverse = rsqrtf(x * x + y * y + z * z + 0.01F), pull = inverse * inverse * inverse;

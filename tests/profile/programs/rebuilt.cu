@@ -75,5 +75,6 @@ int main() {
   compute_all<<<1, kThreads>>>(data, 7);
   for (int t = 0; t < kThreads; ++t) compute(&expected, t, 7);
   cudaDeviceSynchronize();
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the floats are exact.
   std::puts(std::memcmp(data, &expected, sizeof(Data)) == 0 ? "same" : "different");
 }
