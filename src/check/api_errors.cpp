@@ -94,8 +94,9 @@ Call identify(observe::HostStack stack) {
       call.is_result_dropped = is_statement(frame);
       break;
     }
-    if (frame.function.starts_with("cu"))
-      call.name = frame.function.substr(0, frame.function.find_first_of("<("));
+    std::string name = frame.function.substr(0, frame.function.find_first_of("<("));
+    name.erase(0, name.rfind(' ') + 1);  // A template's has its return type.
+    if (name.starts_with("cu")) call.name = name;
   }
   if (call.name == "cudaLaunchKernel") call = {"the kernel's launch", true};
   return call;

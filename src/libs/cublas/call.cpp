@@ -87,7 +87,7 @@ void Call::note_operand(const Data& data, std::vector<Axis> axes, int64_t batch,
   axes.push_back({batch, data.batch_stride});
   if (data.is_list || allows_host_memory_ || std::ranges::count(axes, 0, &Axis::length) != 0)
     return;
-  auto bytes = static_cast<int64_t>(size_of(data.type));
+  int64_t bytes = size_of(data.type);
   for (Axis& axis : axes) axis.step = axis.length == 1 ? 0 : axis.step * bytes;
   if (std::optional<events::Region> region = region_of(data.address, bytes, std::move(axes)))
     operands_.push_back({*region, data.is_output, use == Use::Whole});
