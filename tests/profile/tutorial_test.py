@@ -13,8 +13,7 @@ class TutorialTest(HeddleTest):
         transcripts = re.findall(r"```console\n\$ heddle (\w+) .*?(\w+\.cu)\n(.*?)```", TEXT, re.S)
         self.assertEqual(len(transcripts), 3)
         for subcommand, program, output in transcripts:
-            # A finding names the first block that meets it, which varies among several workers.
-            result = heddle(subcommand, PROGRAMS / program, HEDDLE_THREADS="1")
+            result = heddle(subcommand, PROGRAMS / program)
             self.assertEqual(result.returncode != 0, program == "buggy.cu", result.stderr)
             for line in output.splitlines():
                 self.assertIn(line, result.stderr)
