@@ -1,9 +1,10 @@
 #include "mri/io/q_file.h"
-#include "common/hash.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "common/hash.h"
 
 namespace mri {
 namespace {
