@@ -57,9 +57,13 @@ void submit(CUstream stream, std::vector<Stage> stages, std::vector<events::Oper
       stream, {std::string(current_function()), std::move(stages), std::move(operands)}));
 }
 
+bool is_observed() {
+  static const bool has_observer = environment_text("HEDDLE_OBSERVER").has_value();
+  return has_observer;
+}
+
 void note_failure(int status) {
-  static const bool is_observed = environment_text("HEDDLE_OBSERVER").has_value();
-  if (is_observed && runtime::driver_library().is_heddle)
+  if (is_observed() && runtime::driver_library().is_heddle)
     services().note_failure(std::string(current_function()).c_str(), status);
 }
 

@@ -29,6 +29,9 @@ void check_device_memory(const void* begin, size_t bytes);
 /// Queues the stages in the stream, or captures them. The operands are for `heddle check`.
 void submit(CUstream stream, std::vector<Stage> stages, std::vector<events::Operand> operands);
 
+/// Without an observer, nobody reads the operands.
+bool is_observed();
+
 /// Tells an observer, if there is one, that the current function fails.
 void note_failure(int status);
 

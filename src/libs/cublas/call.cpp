@@ -74,12 +74,14 @@ void Call::check(const Data& data, int64_t count, int64_t batch) {
 
 void Call::check(const Matrix& matrix, int64_t batch, Use use) {
   check_span(matrix.data, matrix.span(), batch);
+  if (!is_observed()) return;
   note_operand(matrix.data, {{matrix.rows.value, 1}, {matrix.columns.value, matrix.leading}}, batch,
                use);
 }
 
 void Call::check(const Vector& vector, int64_t batch, Use use) {
   check_span(vector.data, vector.span(), batch);
+  if (!is_observed()) return;
   note_operand(vector.data, {{vector.size.value, std::abs(vector.step)}}, batch, use);
 }
 

@@ -53,6 +53,7 @@ int64_t span_bytes(const Array& array, int64_t element_bytes) {
 }
 
 std::vector<events::Operand> operands_of(const Transform& transform) {
+  if (!is_observed()) return {};
   std::vector<events::Operand> operands;
   for (bool is_input : {true, false}) {
     const Array& array = is_input ? transform.in : transform.out;
