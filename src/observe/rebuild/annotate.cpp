@@ -25,18 +25,26 @@ constexpr uint64_t kSpareBytes = 16;
 
 constexpr StringLiteral kInnerSubscript = "heddle.inner_subscript";
 
-/// For bitcode without cc::kReturnMark, from an earlier release. A `return` jumps straight to the
-/// end, or through clean-ups after it has stored 1 as the number of its destination.
-bool looks_like_return(BasicBlock& block) {
-  auto* branch = dyn_cast<BranchInst>(block.getTerminator());
-  if (branch == nullptr || branch->isConditional()) return false;
+/// For bitcode without cc::kReturnMark, from an earlier release.
+///
+/// Clang leaves a scope that has clean-ups by storing the number of the destination. That of
+/// `return` is 1.
+bool is_return_statement(BranchInst& branch) {
+  if (branch.isConditional()) return false;
   Value* slot = nullptr;
-  Instruction* previous = branch->getPrevNode();
-  if (previous != nullptr && match(previous, m_Store(m_One(), m_Value(slot))) &&
-      isa<AllocaInst>(slot) && none_of(slot->users(), IsaPred<CallInst>))
-    return true;
-  return all_of(*branch->getSuccessor(0), IsaPred<LoadInst, ReturnInst>) &&
-         none_of(block, IsaPred<LifetimeIntrinsic>);
+  if (branch.getPrevNode() != nullptr &&
+      match(branch.getPrevNode(), m_Store(m_One(), m_Value(slot)))) {
+    bool is_destination = isa<AllocaInst>(slot) && none_of(slot->users(), IsaPred<CallInst>) &&
+                          all_of(slot->users(), [](User* user) {
+                            return isa<StoreInst>(user)
+                                       ? isa<Constant>(user->getOperand(0))
+                                       : all_of(user->users(), IsaPred<SwitchInst>);
+                          });
+    if (is_destination) return true;
+  }
+  // Without clean-ups it goes straight to the end. So does a loop, but after its variable's.
+  return all_of(*branch.getSuccessor(0), IsaPred<LoadInst, ReturnInst>) &&
+         none_of(*branch.getParent(), IsaPred<LifetimeIntrinsic>);
 }
 
 struct Access {
@@ -220,12 +228,13 @@ Value* annotate(IRBuilderBase& builder, Annotation annotation, ArrayRef<Value*> 
 
 void annotate_returns(Function& function) {
   bool has_marks = function.getParent()->getNamedMetadata(cc::kReturnMark) != nullptr;
-  bool is_kernel = function.getCallingConv() == CallingConv::PTX_Kernel;
+  bool is_kernel = function.hasKernelCallingConv();
   for (BasicBlock& block : function) {
     Instruction* last = block.getTerminator();
     bool is_certain = last->hasMetadata(cc::kReturnMark);
-    bool is_possible =
-        has_marks ? last->hasMetadata(cc::kPossibleReturnMark) : looks_like_return(block);
+    bool is_possible = has_marks
+                           ? last->hasMetadata(cc::kPossibleReturnMark)
+                           : isa<BranchInst>(last) && is_return_statement(*cast<BranchInst>(last));
     if (!is_certain && !is_possible) continue;
     IRBuilder<> builder(last);
     annotate(builder, Annotation::Return, builder.getInt1(is_certain && is_kernel));
