@@ -91,6 +91,19 @@ void expand_to_loop(MemIntrinsic& operation) {
 
 }  // namespace
 
+void store_as_vector(MemCpyInst& copy, StructType& type) {
+  // The fields are read one by one, so that the variable stays a set of scalars.
+  IRBuilder<> builder(&copy);
+  Type* field = type.getElementType(0);
+  Value* vector = PoisonValue::get(FixedVectorType::get(field, type.getNumElements()));
+  for (unsigned i = 0; i < type.getNumElements(); ++i) {
+    Value* part = builder.CreateLoad(field, builder.CreateStructGEP(&type, copy.getSource(), i));
+    vector = builder.CreateInsertElement(vector, part, i);
+  }
+  builder.CreateAlignedStore(vector, copy.getRawDest(), copy.getDestAlign());
+  copy.eraseFromParent();
+}
+
 void store_locals_as_vectors(Module& module) {
   for (MemCpyInst* copy : find_aligned<MemCpyInst>(module)) {
     auto* local = dyn_cast<AllocaInst>(copy->getSource());
@@ -101,17 +114,8 @@ void store_locals_as_vectors(Module& module) {
     }
     Type* field = type->getElementType(0);
     unsigned count = type->getNumElements();
-    if (count > 4 || count * field->getScalarSizeInBits() != 8 * kVectorBytes) continue;
-
-    // The fields are read one by one, so that the variable stays a set of scalars.
-    IRBuilder<> builder(copy);
-    Value* vector = PoisonValue::get(FixedVectorType::get(field, count));
-    for (unsigned i = 0; i < count; ++i) {
-      Value* part = builder.CreateLoad(field, builder.CreateStructGEP(type, local, i));
-      vector = builder.CreateInsertElement(vector, part, i);
-    }
-    builder.CreateAlignedStore(vector, copy->getRawDest(), Align(kVectorBytes));
-    copy->eraseFromParent();
+    if (count <= 4 && count * field->getScalarSizeInBits() == 8 * kVectorBytes)
+      store_as_vector(*copy, *type);
   }
 }
 

@@ -3,10 +3,15 @@
 #pragma once
 
 namespace llvm {
+class MemCpyInst;
 class Module;
-}
+class StructType;
+}  // namespace llvm
 
 namespace heddle::cc {
+
+/// Replaces a copy of a whole local variable, whose fields all have one size, with one store.
+void store_as_vector(llvm::MemCpyInst& copy, llvm::StructType& type);
 
 /// Before optimization: a copy of a local variable to memory becomes a store of one vector. Field
 /// by field, LLVM would drop the stores that change nothing, and the rest would need two accesses.

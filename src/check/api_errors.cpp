@@ -8,6 +8,7 @@
 #include "check/grid_checker.h"
 #include "check/objects.h"
 #include "observe/source_text.h"
+#include "support/demangle.h"
 
 namespace heddle::check {
 namespace {
@@ -94,8 +95,7 @@ Call identify(observe::HostStack stack) {
       call.is_result_dropped = is_statement(frame);
       break;
     }
-    std::string name = frame.function.substr(0, frame.function.find_first_of("<("));
-    name.erase(0, name.rfind(' ') + 1);  // A template's has its return type.
+    std::string_view name = bare_name(frame.function);
     if (name.starts_with("cu")) call.name = name;
   }
   if (call.name == "cudaLaunchKernel") call = {"the kernel's launch", true};
@@ -217,6 +217,12 @@ void note_kernel_fault(Location location) {
   auto& fault = lasting<KernelFault>();
   std::scoped_lock lock(fault.mutex);
   if (!fault.location) fault.location = std::move(location);
+}
+
+bool has_stopped_kernel() {
+  auto& fault = lasting<KernelFault>();
+  std::scoped_lock lock(fault.mutex);
+  return fault.location.has_value();
 }
 
 void excuse_api_errors() {

@@ -30,6 +30,8 @@ void note_program_goes_on();
 
 /// A kernel stops here, which is why later calls will fail.
 void note_kernel_fault(Location location);
+/// Every call fails from then on, so the program cannot free its memory.
+bool has_stopped_kernel();
 
 /// At an exit with a failure, for which the calling thread's last error was the likely reason.
 void restore_last_api_error();

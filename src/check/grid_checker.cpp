@@ -24,7 +24,6 @@ constexpr uint32_t kStopLane = 0x80000000;
 /// So many blocks can all be resident, so that they may wait for each other in any order.
 constexpr uint64_t kMostShuffledWaitingBlocks = 128;
 
-std::atomic<bool> is_any_kernel_stopped = false;
 std::atomic<bool> is_fault_explained = false;
 
 /// Hands each of a block's events to the checkers that it concerns.
@@ -62,7 +61,6 @@ class BlockChecker final : public events::BlockObserver {
     if (fault.is_memory_fault) bounds_.report_fault();
     if (fault.is_deadlock) barriers_.report_deadlock(fault.ptx_line);
     if (fault.summary.find("warp operation") != std::string_view::npos) barriers_.end_block();
-    is_any_kernel_stopped = true;
     if (block_.has_reported) is_fault_explained = true;
     note_kernel_fault({fmt::format("the kernel is stopped: {}", fault.summary),
                        block_.kernel().source->find(fault.ptx_line)});
@@ -93,7 +91,6 @@ class BlockChecker final : public events::BlockObserver {
       case SiteKind::LocalOverrun: bounds_.report_local_overrun(event); break;
       case SiteKind::InnerOverrun: bounds_.report_inner_overrun(event); break;
       case SiteKind::AssertFailed:
-        is_any_kernel_stopped = true;
         note_kernel_fault(block_.grid.locate(event.site, "an assertion fails"));
         [[fallthrough]];  // Its thread has not skipped the barriers that follow.
       case SiteKind::Return: barriers_.note_return(event); break;
@@ -152,8 +149,8 @@ class BlockChecker final : public events::BlockObserver {
   }
 
   void acquire(const WarpEvent& event, const Site& site) {
-    const Site& read = block_.site(event.site - 1);
-    if (!read.is_volatile || !read.is_data) {
+    const Site& read = block_.site(event.site - 1);  // See SiteKind::AfterPoll.
+    if (!is_volatile_data(read)) {
       block_.has_polled = true;
       for_each_bit(event.lanes, [&](unsigned lane) {
         block_.last_polled[thread_of(event, lane)] = event.operand(0, lane);
@@ -267,7 +264,6 @@ std::unique_ptr<events::GridObserver> check_grid(const events::GridInfo& info,
   return std::make_unique<GridChecker>(info, std::move(operation));
 }
 
-bool has_stopped_kernel() { return is_any_kernel_stopped; }
 bool has_explained_fault() { return is_fault_explained; }
 
 }  // namespace heddle::check

@@ -11,7 +11,4 @@ std::unique_ptr<events::GridObserver> check_grid(const events::GridInfo& info,
 /// A finding has explained why a launch was stopped, so the errors that follow are no news.
 bool has_explained_fault();
 
-/// Every call fails from then on, so the program cannot free its memory.
-bool has_stopped_kernel();
-
 }  // namespace heddle::check

@@ -16,10 +16,6 @@ constexpr size_t kMostPendingReads = 4096;
 /// Numbers that differ by less than the modulus never collide.
 uint8_t hash_of(uint64_t bits) { return bits % 251; }
 
-bool is_volatile_data(const Site& site) {
-  return site.is_volatile && site.is_data && site.kind == SiteKind::Load;
-}
-
 /// `volatile` makes a flag work, but does not hand data from one warp to another.
 bool passes_volatile_data(const Site& a, const Site& b) {
   return a.is_volatile && b.is_volatile && (is_volatile_data(a) || is_volatile_data(b));

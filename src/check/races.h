@@ -6,6 +6,11 @@
 
 namespace heddle::check {
 
+/// A volatile read that is no flag.
+inline bool is_volatile_data(const Site& site) {
+  return site.is_volatile && site.is_data && site.kind == SiteKind::Load;
+}
+
 /// Two accesses race if one writes, they are not both atomic or volatile in a scope that includes
 /// both threads, and neither comes before the other. Plain writes of the same value are mostly let
 /// pass, and volatile accesses count as atomic only within a warp or as flags.

@@ -80,6 +80,14 @@ void PassRunner::operator()(StringRef name, function_ref<void()> pass) {
   if (environment_number("HEDDLE_VERIFY", 0, 1) == 1) verify(module_, name);
 }
 
+void PassRunner::on_functions(StringRef name, function_ref<void(Function&)> pass) {
+  (*this)(name, [&] {
+    for (Function& function : module_) {
+      if (!function.isDeclaration()) pass(function);
+    }
+  });
+}
+
 void PassRunner::optional(StringRef name, function_ref<void()> pass) {
   if (is_listed("HEDDLE_SKIP", name)) {
     log(Topic::Passes, "skipped {}", name.str());

@@ -27,6 +27,9 @@ class PassRunner {
 
   void operator()(llvm::StringRef name, llvm::function_ref<void()> pass);
 
+  /// A step that visits each function that has a body.
+  void on_functions(llvm::StringRef name, llvm::function_ref<void(llvm::Function&)> pass);
+
   /// A step that the result does not depend on.
   void optional(llvm::StringRef name, llvm::function_ref<void()> pass);
 

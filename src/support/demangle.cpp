@@ -18,4 +18,9 @@ std::string demangle(std::string_view name) {
   return demangled ? demangled.get() : mangled;
 }
 
+std::string_view bare_name(std::string_view function) {
+  std::string_view bare = function.substr(0, function.find_first_of("<(", 1));
+  return bare.substr(bare.rfind(' ') + 1);
+}
+
 }  // namespace heddle

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "observe/source_text.h"
+#include "support/demangle.h"
 #include "support/error.h"
 
 namespace heddle::check {
@@ -32,8 +33,7 @@ bool matches_whole(std::string_view pattern, std::string_view text) {
 
 /// With or without its parameters, template arguments and result type.
 bool matches_function(std::string_view pattern, std::string_view name) {
-  std::string_view bare = name.substr(0, name.find_first_of("<(", 1));
-  bare.remove_prefix(bare.rfind(' ') + 1);
+  std::string_view bare = bare_name(name);
   std::string_view rest = name.substr(bare.data() - name.data());
   return !name.empty() &&
          std::ranges::any_of(std::array{name, bare, rest, rest.substr(0, rest.rfind('('))},

@@ -8,6 +8,8 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "cc/copy_as_vectors.h"
+
 namespace heddle::observe {
 namespace {
 
@@ -47,30 +49,14 @@ StructType* find_vector(const MemCpyInst& copy, const Value* local, const Value*
   return is_vector ? type : nullptr;
 }
 
-FixedVectorType* as_vector(const StructType& type) {
-  return FixedVectorType::get(type.getElementType(0), type.getNumElements());
-}
-
 void load_whole(MemCpyInst& copy, StructType& type) {
   IRBuilder<> builder(&copy);
-  Value* whole =
-      builder.CreateAlignedLoad(as_vector(type), copy.getRawSource(), copy.getSourceAlign());
+  Type* vector = FixedVectorType::get(type.getElementType(0), type.getNumElements());
+  Value* whole = builder.CreateAlignedLoad(vector, copy.getRawSource(), copy.getSourceAlign());
   for (unsigned i = 0; i < type.getNumElements(); ++i) {
     builder.CreateStore(builder.CreateExtractElement(whole, i),
                         builder.CreateStructGEP(&type, copy.getDest(), i));
   }
-  copy.eraseFromParent();
-}
-
-void store_whole(MemCpyInst& copy, StructType& type) {
-  IRBuilder<> builder(&copy);
-  Value* whole = PoisonValue::get(as_vector(type));
-  for (unsigned i = 0; i < type.getNumElements(); ++i) {
-    Value* field = builder.CreateStructGEP(&type, copy.getSource(), i);
-    whole =
-        builder.CreateInsertElement(whole, builder.CreateLoad(type.getElementType(0), field), i);
-  }
-  builder.CreateAlignedStore(whole, copy.getRawDest(), copy.getDestAlign());
   copy.eraseFromParent();
 }
 
@@ -186,7 +172,7 @@ void move_vectors_whole(Function& function) {
     if (StructType* loaded = find_vector(*copy, copy->getDest(), copy->getSource())) {
       load_whole(*copy, *loaded);
     } else if (StructType* stored = find_vector(*copy, copy->getSource(), copy->getDest())) {
-      store_whole(*copy, *stored);
+      cc::store_as_vector(*copy, *stored);
     }
   }
 }

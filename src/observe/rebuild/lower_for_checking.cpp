@@ -83,10 +83,8 @@ void choose_loops_to_unroll(Function& function) {
 void prepare_for_checking(Module& module, TargetMachine& machine) {
   ir::PassRunner run(module, &machine);
   auto for_each_function = [&](StringRef name, function_ref<void(Function&)> pass) {
-    run(name, [&] {
-      for (Function& function : module) {
-        if (!function.isDeclaration() && !ir::is_cold_path(function.getName())) pass(function);
-      }
+    run.on_functions(name, [&](Function& function) {
+      if (!ir::is_cold_path(function.getName())) pass(function);
     });
   };
   auto run_llvm = [&](StringRef name, const Twine& pipeline) {

@@ -13,33 +13,25 @@ namespace {
 
 using namespace llvm;
 
-void for_each_function(Module& module, StringRef name, function_ref<void(Function&)> pass) {
-  ir::PassRunner run(module);
-  run(name, [&] {
-    for (Function& function : module) {
-      if (!function.isDeclaration()) pass(function);
-    }
-  });
-}
-
 void before_optimizing(Module& module) {
-  for_each_function(module, "weaken-aliasing", weaken_aliasing);
-  for_each_function(module, "move-vectors-whole", move_vectors_whole);
-  for_each_function(module, "mark-wrapping-sums", mark_wrapping_sums);
+  ir::PassRunner run(module);
+  run.on_functions("weaken-aliasing", weaken_aliasing);
+  run.on_functions("move-vectors-whole", move_vectors_whole);
+  run.on_functions("mark-wrapping-sums", mark_wrapping_sums);
 }
 
 void after_optimizing(Module& module, TargetMachine& machine) {
+  ir::PassRunner run(module, &machine);
   auto run_llvm = [&](StringRef name, StringRef pipeline) {
-    ir::PassRunner run(module, &machine);
     run(name, [&] { run.run_llvm(pipeline); });
   };
   // nvcc knows all along that a kernel's pointers do not point into shared memory.
   run_llvm("separate-spaces", "function(infer-address-spaces,loop-mssa(licm),gvn,dse)");
-  for_each_function(module, "hoist-common-loads", hoist_common_loads);
+  run.on_functions("hoist-common-loads", hoist_common_loads);
   // After the hoisting, which leaves the arms with one index.
-  for_each_function(module, "sink-common-stores", sink_common_stores);
-  for_each_function(module, "unroll-like-nvcc",
-                    [&](Function& function) { unroll_like_nvcc(function, machine); });
+  run.on_functions("sink-common-stores", sink_common_stores);
+  run.on_functions("unroll-like-nvcc",
+                   [&](Function& function) { unroll_like_nvcc(function, machine); });
   run_llvm("tidy",
            "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,adce)");
 }
